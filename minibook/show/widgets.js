@@ -1,0 +1,156 @@
+// The views behind minibook.show.widgets. Python computes the arrays; this file only draws them.
+// Labels reach the page as text nodes, never as HTML.
+
+const BLUE = [0, 114, 178];
+const NEXT_BARS = 10;
+const ATTENTION_BARS = 5;
+const LABELLED_MAP_SIZE = 20; // a larger map has no room for a label on each row
+
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const descending = (values) => [...values].sort((a, b) => b - a || 0);
+const ranking = (values) => [...values.keys()].sort((a, b) => values[b] - values[a] || a - b);
+const atLeast = (scores, floor) => scores.map((score) => (score < floor ? -Infinity : score));
+
+function softmax(scores) {
+  const [best] = descending(scores);
+  const weights = scores.map((score) => Math.exp(score - best));
+  const total = sum(weights);
+  return weights.map((weight) => weight / total);
+}
+
+function keepTopP(scores, p) {
+  const sorted = descending(scores);
+  let mass = 0;
+  const last = softmax(sorted).findIndex((prob) => (mass += prob) >= p);
+  return p >= 1 || last < 0 ? scores : atLeast(scores, sorted[last]);
+}
+
+// The twin of minibook.sampling.next_probs. A browser test holds the two together.
+function nextProbs(logits, temperature, k, p) {
+  if (temperature < 1e-6) {
+    const [best] = ranking(logits);
+    return logits.map((_, id) => Number(id === best));
+  }
+  const scores = logits.map((logit) => logit / temperature);
+  return softmax(keepTopP(atLeast(scores, descending(scores)[k - 1]), p));
+}
+
+function element(tag, name, ...children) {
+  const node = document.createElement(tag);
+  if (name) node.className = `mb-${name}`;
+  node.append(...children);
+  return node;
+}
+
+function percent(share) {
+  return share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
+}
+
+function bar(label, share, mark) {
+  const fill = element("div", "fill");
+  fill.style.width = `${100 * share}%`;
+  const track = element("div", "track", fill);
+  if (mark !== undefined) {
+    track.appendChild(element("div", "mark")).style.left = `${100 * mark}%`;
+  }
+  const row = element("div", "bar", element("span", "label", label), track);
+  row.append(element("span", "percent", percent(share)));
+  row.classList.toggle("mb-zero", share === 0);
+  return row;
+}
+
+// One bar for each of the `shown` indices, and a last one for all the others together.
+function bars(labels, shares, shown, marks) {
+  const rest = (values) => sum(values.filter((_, index) => !shown.includes(index)));
+  const rows = shown.map((index) => bar(labels[index], shares[index], marks?.[index]));
+  rows.forEach((row, rank) => (row.dataset.index = shown[rank]));
+  const others = bar("others", rest(shares), marks && rest(marks));
+  others.classList.add("mb-others");
+  return element("div", "bars", ...rows, ...(shown.length < shares.length ? [others] : []));
+}
+
+function drawNext(model, array, { contexts, vocabulary }) {
+  const [row, size] = [model.get("context"), vocabulary.length];
+  const logits = array.slice(row * size, (row + 1) * size);
+  const prompt = element("div", "prompt", element("span", "context", contexts[row]));
+  prompt.append(element("span", "blank", "?"));
+  const possible = ranking(logits).filter((id) => logits[id] > -Infinity);
+  if (!possible.length) return [prompt, element("div", "note", "No token can come next.")];
+
+  const k = model.get("top_k_stops")[model.get("top_k_stop")];
+  const probs = nextProbs(logits, model.get("temperature"), k, model.get("top_p"));
+  const left = probs.filter((prob) => prob > 0).length;
+  const note = element("div", "note", element("span", "", `${left} of ${size} can be drawn`));
+  note.append(element("span", "legend", "before temperature and filters"));
+  return [prompt, bars(vocabulary, probs, possible.slice(0, NEXT_BARS), softmax(logits)), note];
+}
+
+// Weights as fractions of the largest, so that a row spread over many positions still shows.
+function shades(weights) {
+  const largest = Math.max(...weights) || 1;
+  return weights.map((weight) => weight / largest);
+}
+
+function shadedText(tokens, weights, query) {
+  const cells = shades(weights).map((shade, position) => {
+    const cell = element("span", "token", tokens[position]);
+    cell.style.background = `rgba(${BLUE}, ${0.75 * shade})`;
+    cell.title = percent(weights[position]);
+    cell.classList.toggle("mb-query", position === query);
+    cell.classList.toggle("mb-zero", position > query && shade === 0);
+    return cell;
+  });
+  return element("div", "text", ...cells);
+}
+
+function attentionMap(tokens, rows, query) {
+  const size = tokens.length;
+  const canvas = Object.assign(element("canvas", "pixels"), { width: size, height: size });
+  canvas.setAttribute("role", "img");
+  canvas.setAttribute("aria-label", "Attention weights: a row per query, a column per key");
+  const pixels = rows.flatMap(shades).flatMap((shade) => [...BLUE, 255 * shade]);
+  canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(pixels), size), 0, 0);
+
+  const marker = element("div", "marker");
+  Object.assign(marker.style, { top: `${(100 * query) / size}%`, height: `${100 / size}%` });
+  const fits = size <= LABELLED_MAP_SIZE;
+  const ticks = () => (fits ? tokens : []).map((token) => element("span", "tick", token));
+  return element(
+    "div",
+    "map",
+    element("div", "key-title", "key: the position looked at"),
+    element("div", "key-ticks", ...ticks()),
+    element("div", "query-title", "query: the position that looks"),
+    element("div", "query-ticks", ...ticks()),
+    element("div", "square", canvas, marker),
+  );
+}
+
+function drawAttention(model, array, { tokens }) {
+  const [size, query] = [tokens.length, model.get("query")];
+  const first = model.get("head") * size;
+  const rows = tokens.map((_, row) => array.slice((first + row) * size, (first + row + 1) * size));
+  const weights = rows[query];
+  const shown = ranking(weights).filter((position) => weights[position] > 0);
+  const labels = tokens.map((token, position) => {
+    return element("span", "", token, element("small", "position", position));
+  });
+  const side = element("div", "side", element("div", "note", `Where position ${query} looks most`));
+  side.append(bars(labels, weights, shown.slice(0, ATTENTION_BARS)));
+  side.append(element("div", "note", "In each row, the strongest blue is the largest weight."));
+  const panels = element("div", "panels", attentionMap(tokens, rows, query), side);
+  return [shadedText(tokens, weights, query), panels];
+}
+
+function render({ model, el }) {
+  const bytes = model.get("array");
+  const float = (_, index) => bytes.getFloat32(4 * index, true);
+  const array = Array.from({ length: bytes.byteLength / 4 }, float);
+  const labels = JSON.parse(new TextDecoder().decode(model.get("labels")));
+  const draw = { next: drawNext, attention: drawAttention }[model.get("kind")];
+  const redraw = () => el.replaceChildren(element("div", "view", ...draw(model, array, labels)));
+  model.on("change", redraw);
+  redraw();
+}
+
+export default { render };
