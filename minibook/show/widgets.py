@@ -10,9 +10,10 @@ from importlib.resources import files
 
 import ipywidgets as widgets
 from anywidget import AnyWidget
-from .labels import visible
 from torch import Tensor
 from traitlets import Bytes, Float, Int, List, Unicode
+
+from .labels import visible
 
 # %% ../../nbs/toolbox/widgets.ipynb #2fe5fcb7
 class View(AnyWidget):
