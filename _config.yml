@@ -1,0 +1,37 @@
+# Settings for jupyter-book. The build runs no code: it shows the outputs stored in the notebooks.
+title: minibook
+author: The minibook authors
+copyright: ""
+exclude_patterns: [".*", book, build, runs]
+
+execute:
+  execute_notebooks: "off"
+
+parse:
+  # No linkify: it would take file names such as `gpt.py` for web addresses.
+  myst_enable_extensions: [colon_fence, dollarmath]
+
+html:
+  use_multitoc_numbering: false
+
+repository:
+  url: ""
+
+sphinx:
+  recursive_update: true
+  local_extensions:
+    notebook_cells: book
+    site_assets: book
+  config:
+    include_patterns: ["nbs/**"]
+    language: en
+    html_show_copyright: false
+    html_context:
+      default_mode: auto
+    html_theme_options:
+      use_fullscreen_button: false
+      navbar_persistent: []  # the sidebar already has a search box
+    myst_heading_anchors: 3
+    mathjax3_config:
+      options:
+        enableMenu: false  # its entries would load scripts from another host

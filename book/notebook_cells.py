@@ -1,0 +1,53 @@
+"""Sphinx extension: show notebooks without nbdev's directives and hidden cells."""
+
+import json
+import re
+from typing import Any
+
+from docutils import nodes  # type: ignore[import-untyped]
+from sphinx.application import Sphinx
+from sphinx.util.typing import ExtensionMetadata
+
+DIRECTIVE = re.compile(r"^#[ \t]*\|[ \t]*(\w+)(.*)\n?", re.MULTILINE)
+EXPORT_TAG = "exported-to:"
+
+
+def visible_cells(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The cells that a reader sees. Exported ones are tagged with the path of their module."""
+    visible, module = [], ""
+    for cell in cells:
+        source = "".join(cell["source"])
+        is_code = cell["cell_type"] == "code"
+        # Prose may quote a directive, so there only one on the first line counts.
+        directives = dict(DIRECTIVE.findall(source if is_code else source.partition("\n")[0]))
+        module = directives.get("default_exp", module).strip()
+        cell["source"] = DIRECTIVE.sub("", source).strip("\n") if is_code else source
+        if "export" in directives:
+            path = (directives["export"].strip() or module).replace(".", "/")
+            cell["metadata"].setdefault("tags", []).append(f"{EXPORT_TAG}minibook/{path}.py")
+        if cell["source"] and "hide" not in directives:
+            visible.append(cell)
+    return visible
+
+
+def clean_source(app: Sphinx, docname: str, source: list[str]) -> None:
+    if str(app.env.doc2path(docname)).endswith(".ipynb"):
+        notebook = json.loads(source[0])
+        notebook["cells"] = visible_cells(notebook["cells"])
+        notebook["metadata"]["language_info"] = {"name": "python", "pygments_lexer": "ipython3"}
+        source[0] = json.dumps(notebook)
+
+
+def label_exports(app: Sphinx, doctree: nodes.document) -> None:
+    """Put the module's path above each exported cell."""
+    prefix = f"tag_{EXPORT_TAG}"  # myst-nb turns a cell's tags into classes
+    for cell in list(doctree.findall(nodes.container)):
+        for name in [name for name in cell["classes"] if name.startswith(prefix)]:
+            cell["classes"].remove(name)
+            cell.insert(0, nodes.inline(text=name.removeprefix(prefix), classes=["export-label"]))
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.connect("source-read", clean_source)
+    app.connect("doctree-read", label_exports)
+    return {"parallel_read_safe": True}

@@ -1,0 +1,73 @@
+"""Sphinx extension: serve every script, style and font from the site itself."""
+
+import shutil
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes  # type: ignore[import-untyped]
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.errors import ExtensionError
+from sphinx.util.typing import ExtensionMetadata
+
+BOOK = Path(__file__).parent
+NODE_MODULES = BOOK / "node_modules"
+
+# The files that _static/vendor takes from each npm package.
+VENDORED = {
+    "requirejs": ["require.js"],
+    "@jupyter-widgets/html-manager": ["dist/embed-amd.js", "dist/*.woff2", "dist/*LICENSE.txt"],
+    "mathjax": ["LICENSE", "es5/tex-chtml.js", "es5/input/tex/extensions/*", "es5/**/*.woff"],
+    "@fontsource-variable/noto-sans-kr": ["LICENSE", "index.css", "files/*.woff2"],
+}
+# A page with widgets loads these, in this order.
+WIDGET_SCRIPTS = [
+    "vendor/requirejs/require.js",
+    "widget-setup.js",
+    "vendor/@jupyter-widgets/html-manager/dist/embed-amd.js",
+]
+
+
+def configure(app: Sphinx, config: Config) -> None:
+    config.html_static_path.append(str(BOOK / "static"))
+    config.mathjax_path = "vendor/mathjax/es5/tex-chtml.js"
+    config.nb_ipywidgets_js = {script: {} for script in WIDGET_SCRIPTS}
+
+
+def copy_vendored(app: Sphinx) -> None:
+    vendor = Path(app.outdir, "_static", "vendor")
+    for package, patterns in VENDORED.items():
+        for pattern in patterns:
+            sources = list((NODE_MODULES / package).glob(pattern))
+            if not sources:
+                raise ExtensionError(f"{package}/{pattern} is missing: run `npm ci --prefix book`")
+            for source in sources:
+                target = vendor / source.relative_to(NODE_MODULES)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, target)
+    # anywidget's script comes with its Python package, so the two halves always match.
+    script = files("anywidget").joinpath("nbextension", "index.js")
+    (vendor / "anywidget.js").write_bytes(script.read_bytes())
+
+
+def drop_thebe(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+) -> None:
+    """jupyter-book adds Thebe, which runs cells on a remote kernel, even when it is off."""
+    for kind in ("script_files", "css_files"):
+        context[kind][:] = [
+            asset
+            for asset in context[kind]
+            if "thebe" not in f"{asset.filename} {asset.attributes.get('body')}".lower()
+            or asset.attributes.get("type", "").endswith("json")  # widget state may hold any word
+        ]
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.connect("config-inited", configure)
+    app.connect("builder-inited", copy_vendored)
+    app.connect("html-page-context", drop_thebe, priority=900)
+    app.add_css_file("vendor/@fontsource-variable/noto-sans-kr/index.css")
+    app.add_css_file("book.css", priority=900)
+    return {"parallel_read_safe": True}

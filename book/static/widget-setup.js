@@ -1,0 +1,15 @@
+// Tell require.js where the widgets' modules are. Left to guess, it would ask a CDN.
+requirejs.config({
+  baseUrl: new URL("vendor/", document.currentScript.src).href,
+  // These modules are all inside embed-amd.js, but each looks for its icon font beside itself.
+  paths: {
+    "@jupyter-widgets": "@jupyter-widgets/html-manager/dist",
+    "@jupyter-widgets/html-manager/dist": "@jupyter-widgets/html-manager/dist",
+  },
+});
+
+// On a page with maths, each slider asks for its label to be typeset, by a call that only
+// MathJax 2 had. Labels are plain text, so the call may do nothing, but it must exist.
+addEventListener("DOMContentLoaded", () => {
+  if (window.MathJax) window.MathJax.Hub = { Queue() {} };
+});
