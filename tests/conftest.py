@@ -1,0 +1,49 @@
+"""Fixtures for the browser tests. Playwright is imported only when one of them runs."""
+
+import shutil
+
+import pytest
+
+pytest.register_assert_rewrite("explorers")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """The Chromium on PATH, or else the one from `playwright install chromium`."""
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def problems():
+    """What has gone wrong in `page`: script errors, and failed or outside requests."""
+    return []
+
+
+@pytest.fixture
+def page(browser, problems):
+    """A fresh tab that can reach only this machine."""
+
+    def block(route):
+        problems.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def on_console(message):
+        if message.type == "error":
+            problems.append(f"console error: {message.text}")
+
+    def on_response(response):
+        if response.status >= 400:
+            problems.append(f"status {response.status}: {response.url}")
+
+    with browser.new_context(viewport={"width": 1280, "height": 1000}) as context:
+        context.route(lambda url: not url.startswith("http://127.0.0.1:"), block)
+        page = context.new_page()
+        page.on("console", on_console)
+        page.on("response", on_response)
+        page.on("pageerror", lambda error: problems.append(f"script error: {error}"))
+        page.on("requestfailed", lambda request: problems.append(f"failed: {request.url}"))
+        yield page
