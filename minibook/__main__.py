@@ -1,0 +1,8 @@
+"""The `minibook` command, and `python -m minibook`."""
+
+import sys
+
+from .app.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())
