@@ -1,0 +1,62 @@
+# Each target installs what it needs into .venv, at the versions in constraints.txt.
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+# nbdev reads and writes notebooks in the locale's encoding unless told otherwise.
+export PYTHONUTF8 := 1
+# One notebook at a time, since each uses every core. A missing glyph in a plot is an error.
+NBDEV_TEST := PYTHONWARNINGS=error:Glyph $(BIN)/nbdev_test --n_workers 0 --timing
+
+.PHONY: run test lab book check lint test-data test-install test-browser notebooks bench
+
+run: .venv/with-package
+	$(BIN)/minibook demo --out runs/demo --overwrite
+
+test: .venv/with-test
+	$(NBDEV_TEST)
+	$(BIN)/pytest
+
+lab: .venv/with-lab
+	$(BIN)/jupyter lab nbs/index.ipynb
+
+book: .venv/with-book book/node_modules
+	rm -rf _build
+	$(BIN)/jupyter-book build . --warningiserror --keep-going
+
+check: lint test-data test-install test-browser
+
+lint: .venv/with-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+# Every cell, those with downloads and peer libraries too, each notebook in a fresh kernel.
+test-data: .venv/with-dev
+	rm -rf _build/nbs && mkdir -p _build && cp -R nbs _build/nbs
+	$(BIN)/python scripts/run_notebooks.py $$(grep -rlE '#\| (real_data|peers)' _build/nbs --include '*.ipynb' | sort)
+	rm -rf _build/nbs
+
+test-install: .venv/with-dev
+	$(BIN)/pytest -m install
+
+test-browser: .venv/with-dev book
+	$(BIN)/pytest -m browser
+
+# Export the package and refresh the stored outputs: of all notebooks, or of NBS="a.ipynb b.ipynb".
+notebooks: .venv/with-dev
+	$(BIN)/nbdev_export
+	$(BIN)/python scripts/run_notebooks.py $(NBS)
+
+BENCH ?= ladder
+bench: .venv/with-dev
+	for name in $(BENCH); do $(BIN)/python -m benchmarks.$$name || exit 1; done
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+.venv/with-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".$(if $(filter package,$*),,[$*])"
+	touch $@
+
+book/node_modules: book/package-lock.json
+	npm ci --prefix book
+	touch $@
