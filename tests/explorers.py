@@ -1,4 +1,4 @@
-"""Move a widget's sliders by keyboard, and hold what it draws to PyTorch's numbers."""
+"""Move a widget's sliders by keyboard, and hold what it draws to Python's data."""
 
 import time
 
@@ -30,6 +30,14 @@ READ_PAGE = """box => {
     tokens: all(".mb-token", token => token.textContent),
     shades: all(".mb-token", alpha),
     outlined: all(".mb-token", token => token.matches(".mb-query")).indexOf(true),
+    cuts: all(".mb-cut", cut => ({
+      way: text(cut, ".mb-way"),
+      count: parseInt(text(cut, ".mb-count")),
+      tokens: [...cut.querySelectorAll(".mb-piece")].map(piece =>
+        [...piece.childNodes].map(part => part.textContent)),
+    })),
+    twigs: all(".mb-twig", twig => twig.textContent),
+    leading: all(".mb-leading", twig => twig.textContent).join(""),
     map: pixels && [...pixels].filter((_, index) => index % 4 === 3),
     markedRow: canvas && canvas.height *
       (rect(box, ".mb-marker").top - rect(box, "canvas").top) / rect(box, "canvas").height,
@@ -92,6 +100,38 @@ def check_attention(drawn, array, tokens):
     check_bars(drawn["bars"], weights[query], labels, largest(weights[query], 5, above=0))
 
 
+def check_cuts(drawn, array, sentences, ways, merges):
+    row = int(drawn["sliders"].get("sentence", 0))
+    count = int(drawn["sliders"].get("merges", merges[0][0]))
+    last = (f"BPE, {count} merge{'s' * (count != 1)}", dict(merges)[count])
+    assert drawn["context"] == sentences[row]
+    assert drawn["cuts"] == [
+        {"way": way, "count": len(tokens[row]), "tokens": tokens[row]}
+        for way, tokens in [*ways, last]
+    ]
+
+
+def check_beams(drawn, array, twigs, texts):
+    width, step, _, log_prob = array.view(-1, 4).T
+    chosen = width == drawn["sliders"].get("beams", 1)
+    grown = (chosen & (step <= drawn["sliders"]["step"])).nonzero().flatten().tolist()
+    last = [row for row in grown if step[row] == drawn["sliders"]["step"]]
+    assert drawn["twigs"] == [twigs[row] for row in grown]
+    assert len(drawn["leading"]) >= step[last[0]] and texts[last[0]].endswith(drawn["leading"])
+    assert [bar["label"] for bar in drawn["bars"]] == [texts[row] for row in last]
+    lengths = [bar["length"] for bar in drawn["bars"]]
+    assert lengths == approx(log_prob[last].exp().tolist(), abs=0.001)
+
+
+# Each kind of widget, known by a label that only it has.
+CHECKS = {
+    "contexts": check_next,
+    "tokens": check_attention,
+    "sentences": check_cuts,
+    "twigs": check_beams,
+}
+
+
 def eventually(check, seconds=5):
     """Repeat `check` until it passes: a redraw may come a moment after the key."""
     deadline = time.monotonic() + seconds
@@ -105,7 +145,7 @@ def eventually(check, seconds=5):
 
 def exercise(box, array, labels):
     """Check the explorer at locator `box` after every key press on each of its sliders."""
-    compare = check_attention if "tokens" in labels else check_next
+    [compare] = [CHECKS[name] for name in labels if name in CHECKS]
 
     def check():
         drawn = box.evaluate(READ_PAGE)

@@ -49,12 +49,22 @@ def test_outputs_are_fresh(path):
     assert fresh, f"run: python scripts/run_notebooks.py {path.relative_to(ROOT)}"
 
 
+def current_views():
+    """Each script in `show` with its style: widgets.css, and then its own if it has one."""
+    texts = {path.name: path.read_text("utf-8") for path in ROOT.glob("minibook/show/*.*s")}
+    shared = texts.pop("widgets.css")
+    return [
+        (script, shared + texts.get(name.removesuffix(".js") + ".css", ""))
+        for name, script in texts.items()
+        if name.endswith(".js")
+    ]
+
+
 @each_notebook
 def test_stored_widgets_carry_the_current_script_and_style(path):
     for model in notebooks.widget_models(notebooks.read(path)).values():
-        for key, name in [("_esm", "widgets.js"), ("_css", "widgets.css")]:
-            current = (ROOT / "minibook" / "show" / name).read_text(encoding="utf-8")
-            fresh = model["state"].get(key, current) == current
+        if "_esm" in model["state"]:
+            fresh = (model["state"]["_esm"], model["state"]["_css"]) in current_views()
             assert fresh, f"run: python scripts/run_notebooks.py {path.relative_to(ROOT)}"
 
 

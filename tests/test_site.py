@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import torch
-from explorers import exercise
+from explorers import CHECKS, exercise
 
 from scripts import run_notebooks as notebooks
 
@@ -20,7 +20,7 @@ DIRECTIVE = re.compile(r"^#\s*\|\s*\w+.*", re.MULTILINE)
 
 
 def stored_views(notebook):
-    """The array and the labels of each explorer that the notebook displays, in order."""
+    """The array, if any, and the labels of each explorer that the notebook displays, in order."""
     models = notebooks.widget_models(notebook)
     outputs = [output for cell in notebooks.code_cells(notebook) for output in cell.outputs]
     views = []
@@ -28,8 +28,9 @@ def stored_views(notebook):
         for part in notebooks.parts_of(notebooks.widget_id(output), models):
             buffers = models[part].get("buffers", [])
             data = {each["path"][0]: base64.b64decode(each["data"]) for each in buffers}
-            if "array" in data:
-                array = torch.frombuffer(bytearray(data["array"]), dtype=torch.float32)
+            if "labels" in data:
+                raw = bytearray(data.get("array", b""))
+                array = torch.frombuffer(raw, dtype=torch.float32) if raw else None
                 views.append((array, json.loads(data["labels"])))
     return views
 
@@ -80,13 +81,13 @@ def test_page_is_clean_and_fits_a_phone(site, page, problems, name):
     assert problems == []
 
 
-def test_the_book_has_both_kinds_of_widget():
+def test_the_book_has_every_kind_of_widget():
     views = [view for name in WITH_WIDGETS for view in stored_views(NOTEBOOKS[name])]
-    assert {"contexts", "tokens"} <= {name for _, labels in views for name in labels}
+    assert set(CHECKS) <= {name for _, labels in views for name in labels}
 
 
 @pytest.mark.parametrize("name", WITH_WIDGETS)
-def test_sliders_draw_what_pytorch_computes(site, page, problems, name):
+def test_sliders_draw_what_python_computes(site, page, problems, name):
     views = stored_views(NOTEBOOKS[name])
     page.goto(f"{site}/{name}")
     for number, (array, labels) in enumerate(views):
