@@ -20,10 +20,13 @@ parts:
       - file: nbs/toolbox/plots
       - file: nbs/toolbox/diagrams
       - file: nbs/toolbox/widgets
+      - file: nbs/toolbox/cuts
       - file: nbs/toolbox/kinds
       - file: nbs/toolbox/corpus
       - file: nbs/toolbox/budget
       - file: nbs/toolbox/recipes
+      - file: nbs/toolbox/prompts
+      - file: nbs/toolbox/decoding
       - file: nbs/toolbox/model
       - file: nbs/toolbox/run
       - file: nbs/toolbox/cli

@@ -299,10 +299,12 @@ def train_bpe(text: str, vocab_size: int, special_tokens: Sequence[str] = ()) ->
     return BPETokenizer(merges, special_tokens)
 
 # %% ../nbs/3_better_and_faster/12_subwords.ipynb #b74839ab
-def decode_stream(tokenizer: Tokenizer, ids: Iterable[int]) -> Iterator[str]:
+def decode_stream(
+    tokenizer: Tokenizer, ids: Iterable[int], errors: str = "replace"
+) -> Iterator[str]:
     """Yield the text of `ids` as they arrive, in whole characters only."""
     if hasattr(tokenizer, "to_bytes"):
-        return codecs.iterdecode(tokenizer.to_bytes(ids), "utf-8", errors="replace")
+        return codecs.iterdecode(tokenizer.to_bytes(ids), "utf-8", errors)
     return (tokenizer.decode([i]) for i in ids)  # a token is a whole character already
 
 # %% ../nbs/3_better_and_faster/12_subwords.ipynb #45afbadc

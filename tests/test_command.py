@@ -66,6 +66,46 @@ def test_a_moved_folder_is_all_that_is_needed(run, tmp_path, text_file, kind):
     assert written == load(folder).generate("언어", 90, seed=1) + "\n" and len(written) == 93
 
 
+@pytest.mark.parametrize("tokenizer", ["jamo", "bpe"])
+def test_subword_models_are_saved_with_their_tokenizer(run, tmp_path, text_file, tokenizer):
+    folder, held_out = tmp_path / "m", TEXT[int(0.9 * len(TEXT)) :]
+    out = run(
+        "train", text_file, "--out", folder, "--tokenizer", tokenizer, "--steps", 60, "--json"
+    )
+    summary, lm = json.loads(out.out), load(folder)
+    assert summary["bits_per_byte"] == pytest.approx(lm.evaluate(held_out)["bits_per_byte"])
+    nats = summary["val_loss"] * (len(lm.tokenizer.encode(held_out)) - 1)
+    assert summary["bits_per_byte"] == pytest.approx(
+        nats / 0.6931 / len(held_out.encode()), rel=0.02
+    )
+    for prompt in ["", "꽃😀 漢 ㅋㅋ", "언어 ", "모데"]:
+        out = run("generate", folder, "--prompt", prompt, "--temperature", 0)
+        assert out.out.startswith(prompt) and out.err == "" and "\ufffd" not in out.out
+        assert out.out == lm.generate_many([prompt, "글"], temperature=0)[0] + "\n"
+    assert len(json.loads(run("inspect", folder, "언어", "--json").out)["next"]) == 5
+
+
+def test_every_decoding_control_reaches_the_model(run, model):
+    def texts(*options):
+        return json.loads(run("generate", model, "--json", "--seed", 0, *options).out)["texts"]
+
+    lm, greedy = load(model), ["--prompt", "언어", "--temperature", 0]
+    assert texts("--prompt", "언어", "--min-p", 1) == texts(*greedy) != texts("--prompt", "언어")
+    assert texts(*greedy, "--repetition-penalty", 5) != texts(*greedy)
+    [text] = texts(*greedy, "--no-repeat-ngram-size", 3)
+    assert len({text[i : i + 3] for i in range(200)}) == 200
+    first_word = texts(*greedy)[0].split(" ")[0] + " "
+    assert texts(*greedy, "--stop-strings", "꽃", "--stop-strings", " ") == [first_word]
+    assert texts(*greedy, "--eos-token-id", lm.tokenizer.stoi[" "]) == [first_word]
+    assert texts(*greedy, "--prompt", TEXT[:90]) == [
+        lm.generate(p, temperature=0) for p in ["언어", TEXT[:90]]
+    ]
+    assert len(set(texts("--num-return-sequences", 3))) == 3
+    beams = texts("--beams", 3, "--num-return-sequences", 3, "--max-new-tokens", 9)
+    assert len(set(beams)) == 3 and beams[0] == lm.generate("", 9, num_beams=3)
+    assert run("generate", model, "--num-return-sequences", 2).out.count("\n---\n") == 1
+
+
 def test_the_folder_holds_no_path_and_no_excerpt(model, text_file):
     saved = contents(model)
     assert sorted(name.split("-")[0] for name in saved) == [
@@ -142,6 +182,10 @@ def test_terminal_escapes_stay_text(run, tmp_path):
         ("generate {model} --top-k 0", "top-k"),
         ("generate {model} --top-p 2", "top-p"),
         ("generate {model} --max-new-tokens 1000000000000", "max-new-tokens"),
+        ("generate nowhere --beams 0", "num-beams"),
+        ("generate {model} --beams 2 --top-k 3", "does not sample"),
+        ("generate {model} --eos-token-id 9999", "eos-token-id"),
+        ("train {text} --out new --tokenizer bpe --vocab-size 255", "vocab-size"),
         ("eval {model} a.pdf", "a.pdf"),
         ("inspect {model} 모 --top-k 0", "top-k"),
     ],

@@ -11,6 +11,7 @@ import logging
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from typing import NoReturn
 
 from ..files.checkpoints import check_destination, saved_paths
@@ -33,7 +34,17 @@ def _train(args: argparse.Namespace) -> None:
     val = load_text(args.val, args.encoding) if args.val else None
     from minibook.app.run import train_text
 
-    names = "model", "steps", "seconds", "out", "overwrite", "seed", "device"
+    names = (
+        "model",
+        "tokenizer",
+        "vocab_size",
+        "steps",
+        "seconds",
+        "out",
+        "overwrite",
+        "seed",
+        "device",
+    )
     lm = train_text(
         texts, val=val, progress=sys.stderr.isatty(), **{n: getattr(args, n) for n in names}
     )
@@ -44,12 +55,21 @@ def _train(args: argparse.Namespace) -> None:
 
 # %% ../../nbs/toolbox/cli.ipynb #0e9dbf4f
 def _generate(args: argparse.Namespace) -> None:
+    from minibook.app.decoding import Decoding
     from minibook.app.model import load
 
-    settings = args.max_new_tokens, args.temperature, args.seed, args.top_k, args.top_p
-    for piece in load(args.folder, args.device).stream(args.prompt, *settings):
-        print(printable(piece), end="", flush=True)
-    print()
+    given = {field.name: getattr(args, field.name) for field in fields(Decoding)}
+    settings = {name: value for name, value in given.items() if value is not None}
+    prompts, how = args.prompt or [""], Decoding(**settings)
+    lm = load(args.folder, args.device)
+    if args.json:
+        print(json.dumps({"texts": lm.generate_many(prompts, **settings)}))
+    elif len(prompts) * how.num_return_sequences > 1:
+        print(printable("\n---\n".join(lm.generate_many(prompts, **settings))))
+    else:
+        for piece in lm.stream(prompts[0], **settings):
+            print(printable(piece), end="", flush=True)
+        print()
 
 
 def _eval(args: argparse.Namespace) -> None:
@@ -62,8 +82,8 @@ def _eval(args: argparse.Namespace) -> None:
     print(json.dumps(score) if args.json else layout.format_map(score))
 
 # %% ../../nbs/toolbox/cli.ipynb #29e551df
-def _print_bars(probs: Mapping[str, float]) -> None:
-    for token, p in probs.items():
+def _print_bars(probs: Sequence[tuple[str, float]]) -> None:
+    for token, p in probs:
         print(f"{p:6.1%} {'█' * round(20 * p):20} {visible(token)}")
 
 
@@ -72,7 +92,7 @@ def _inspect(args: argparse.Namespace) -> None:
 
     probs = load(args.folder, args.device).inspect(args.context, args.top_k)
     if args.json:
-        ranked = [{"token": token, "probability": p} for token, p in probs.items()]
+        ranked = [{"token": token, "probability": p} for token, p in probs]
         print(json.dumps({"context": args.context, "next": ranked}))
     else:
         _print_bars(probs)
@@ -115,17 +135,39 @@ def _add_shared_options(commands: Mapping[str, argparse.ArgumentParser]) -> None
         commands[name].add_argument("folder", metavar="DIR", help="a saved model")
     for name in ["train", "eval"]:
         commands[name].add_argument("--encoding", help="of the text files (default: detected)")
-    for name in ["train", "eval", "inspect"]:
+    for name in ["train", "generate", "eval", "inspect"]:
         commands[name].add_argument("--json", action="store_true", help="print one JSON object")
     for command in commands.values():
         command.add_argument("--device", help="cpu, cuda or mps (default: the best there is)")
 
 # %% ../../nbs/toolbox/cli.ipynb #3381d259
+def _add_generate_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--prompt", action="append", help="the text to continue; repeat it for a batch")
+    add("--max-new-tokens", type=int, metavar="N", help="default: 200")
+    add("--num-return-sequences", type=int, metavar="N", help="texts for each prompt (default: 1)")
+    add("--stop-strings", action="append", metavar="S", help="stop after this text; repeatable")
+    add("--eos-token-id", type=int, metavar="ID", help="stop after this token")
+    add("--repetition-penalty", type=float, metavar="R", help="above 1, discourage used tokens")
+    add("--no-repeat-ngram-size", type=int, metavar="N", help="never repeat a run of N tokens")
+    add = command.add_argument_group("sampling").add_argument
+    add("--temperature", type=float, metavar="T", help="0 is greedy (default: 1)")
+    add("--top-k", type=int, metavar="K", help="choose among the K likeliest tokens")
+    add("--top-p", type=float, metavar="P", help="choose among the likeliest that add up to P")
+    add("--min-p", type=float, metavar="P", help="drop tokens under P times as likely as the best")
+    add("--seed", type=int, metavar="N", help="the same seed gives the same text")
+    add = command.add_argument_group("beam search").add_argument
+    add("--num-beams", "--beams", type=int, metavar="N", help="search with N beams")
+    add(
+        "--length-penalty", type=float, metavar="L", help="higher favours longer texts (default: 1)"
+    )
+
+# %% ../../nbs/toolbox/cli.ipynb #812b4292
 _COMMANDS = {
     "train": (_train, "train a model on text files"),
     "generate": (_generate, "continue a prompt"),
     "eval": (_eval, "measure a model's loss on a text"),
-    "inspect": (_inspect, "show the likeliest next characters"),
+    "inspect": (_inspect, "show the likeliest next tokens"),
     "demo": (_demo, "train on the bundled dialogues, and show text before and after"),
 }
 
@@ -141,19 +183,14 @@ def _make_parser() -> argparse.ArgumentParser:
     add = commands["train"].add_argument
     add("text", nargs="*", metavar="TEXT", help="files or folders (default: the bundled dialogues)")
     add("--model", choices=["bigram", "mlp", "gpt"], default="gpt", help="default: %(default)s")
+    add("--tokenizer", choices=["char", "jamo", "bpe"], default="char", help="default: char")
+    add("--vocab-size", type=int, metavar="N", help="for bpe (default: up to 2,048)")
     add("--val", metavar="FILE", help="held-out text (default: the last tenth of each file)")
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
     add("--steps", type=int, metavar="N", help="train for N steps; the same seed repeats the run")
     add("--seconds", type=float, metavar="S", help="or for S seconds (default: by the text's size)")
 
-    add = commands["generate"].add_argument
-    add("--prompt", default="", help="the text to continue")
-    add("--max-new-tokens", type=int, default=200, metavar="N", help="default: 200")
-    add("--temperature", type=float, default=1.0, metavar="T", help="0 is greedy (default: 1)")
-    add("--top-k", type=int, metavar="K", help="choose among the K likeliest tokens")
-    add("--top-p", type=float, metavar="P", help="choose among the likeliest that add up to P")
-    add("--seed", type=int, metavar="N", help="the same seed gives the same text")
-
+    _add_generate_options(commands["generate"])
     commands["eval"].add_argument("text", metavar="TEXT", help="a file or folder")
     add = commands["inspect"].add_argument
     add("context", metavar="CONTEXT", help="the text so far")
@@ -163,7 +200,7 @@ def _make_parser() -> argparse.ArgumentParser:
     )
     return parser
 
-# %% ../../nbs/toolbox/cli.ipynb #e1a53fa9
+# %% ../../nbs/toolbox/cli.ipynb #801ad082
 def _one_line(message: object) -> str:
     return printable(str(message)).replace("\n", " ")
 

@@ -14,11 +14,13 @@ from torch import Tensor
 
 from ..batching import train_val_split
 from ..files.text import normalize_text
-from ..tokenizer import CharTokenizer, OpenTokenizer
+from ..subwords import JamoTokenizer, Tokenizer, train_bpe
+from ..tokenizer import OpenTokenizer
 
 MIN_CHARACTERS = 100
 MAX_VOCABULARY = 30_000
 _CHUNK = 1 << 18  # characters handled at a time, to bound the memory
+_SUBWORD_CHUNK = 1 << 22  # the same for BPE and jamo, which gain from seeing many words at once
 
 # %% ../../nbs/toolbox/corpus.ipynb #719e2674
 def _code_points(text: str) -> Iterator[NDArray[np.uint32]]:
@@ -31,37 +33,65 @@ def _distinct(text: str) -> str:
     return "".join(map(chr, set().union(*found)))
 
 
-def encode_all(tokenizer: CharTokenizer, text: str) -> Tensor:
+def encode_all(tokenizer: Tokenizer, text: str) -> Tensor:
     """`tokenizer.encode(text)` as a tensor of 32-bit ids, made quickly."""
-    characters = _distinct(text)
-    codes = list(map(ord, characters))
-    table = np.zeros(max(codes, default=0) + 1, dtype=np.int32)
-    table[codes] = tokenizer.encode(characters)
-    chunks = [table.take(chunk) for chunk in _code_points(text)]
-    return torch.from_numpy(np.concatenate([table[:0], *chunks]))
+    if hasattr(tokenizer, "stoi"):  # one token for each character
+        characters = _distinct(text)
+        codes = list(map(ord, characters))
+        table = np.zeros(max(codes, default=0) + 1, dtype=np.int32)
+        table[codes] = tokenizer.encode(characters)
+        chunks = [table.take(chunk) for chunk in _code_points(text)]
+    else:
+        parts = (
+            text[start : start + _SUBWORD_CHUNK] for start in range(0, len(text), _SUBWORD_CHUNK)
+        )
+        chunks = [np.array(tokenizer.encode(part), dtype=np.int32) for part in parts]
+    return torch.from_numpy(np.concatenate([np.zeros(0, dtype=np.int32), *chunks]))
 
 # %% ../../nbs/toolbox/corpus.ipynb #94179462
+def _make_tokenizer(kind: str, vocab_size: int | None, train: str, val: str) -> Tokenizer:
+    if vocab_size is not None and kind != "bpe":
+        raise ValueError(f"vocab-size is a setting of the bpe tokenizer, not of {kind}")
+    if vocab_size is not None and not 256 <= vocab_size <= MAX_VOCABULARY:
+        raise ValueError(f"vocab-size must be from 256 to {MAX_VOCABULARY:,}, not {vocab_size}")
+    match kind:
+        case "char":
+            return OpenTokenizer(_distinct(train) + _distinct(val))
+        case "jamo":
+            return JamoTokenizer()
+        case "bpe":
+            stride = _CHUNK * (len(train) // _SUBWORD_CHUNK + 1)
+            pieces = "".join(
+                train[start : start + _CHUNK] for start in range(0, len(train), stride)
+            )
+            return train_bpe(pieces, vocab_size or min(2048, 256 + len(train) // 50))
+    raise ValueError(f"there is no tokenizer called {kind!r}; choose from char, jamo, bpe")
+
+# %% ../../nbs/toolbox/corpus.ipynb #0435b8f3
 @dataclass(frozen=True)
 class Corpus:
-    tokenizer: OpenTokenizer
+    tokenizer: Tokenizer
     train: Tensor
     val: Tensor
 
 
-def prepare_corpus(texts: Sequence[str], val: str | None = None) -> Corpus:
+def prepare_corpus(
+    texts: Sequence[str], val: str | None = None, kind: str = "char", vocab_size: int | None = None
+) -> Corpus:
     """Tokenize `texts`, and hold out `val` or, without it, the last tenth of each."""
     texts = [normalize_text(text) + "\n" * (len(texts) > 1) for text in texts]
     if (length := sum(map(len, texts))) < MIN_CHARACTERS:
         raise ValueError(f"training needs {MIN_CHARACTERS} characters of text, but got {length}")
-    whole = "".join([*texts, normalize_text(val or "")])
-    tokenizer = OpenTokenizer(_distinct(whole))
+    if val is None:
+        train, val = map("".join, zip(*map(train_val_split, texts)))
+    else:
+        train, val = "".join(texts), normalize_text(val)
+    tokenizer = _make_tokenizer(kind, vocab_size, train, val)
     if tokenizer.vocab_size > MAX_VOCABULARY:
         found = f"the text has {tokenizer.vocab_size - 1:,} different characters"
-        raise ValueError(f"{found}, and the limit is {MAX_VOCABULARY - 1:,}")
-    ids = encode_all(tokenizer, whole)
-    if val is not None:
-        if len(ids) - length < 2:
-            raise ValueError("the held-out text needs 2 characters or more")
-        return Corpus(tokenizer, ids[:length], ids[length:])
-    starts, ends = zip(*map(train_val_split, ids.split([len(text) for text in texts])))
-    return Corpus(tokenizer, torch.cat(starts), torch.cat(ends))
+        raise ValueError(f"{found}, and the limit is {MAX_VOCABULARY - 1:,}: use bpe")
+    corpus = Corpus(tokenizer, encode_all(tokenizer, train), encode_all(tokenizer, val))
+    if len(corpus.train) < 8 or len(corpus.val) < 2:
+        found = f"there are {len(corpus.train)} tokens to train on and {len(corpus.val)} held out"
+        raise ValueError(f"{found}, and a run needs at least 8 and 2")
+    return corpus

@@ -17,8 +17,9 @@ from tqdm.auto import tqdm
 
 from .budget import Budget
 from .corpus import prepare_corpus
+from .decoding import MAX_SEED
 from .kinds import choose_device
-from .model import LanguageModel, check_seed, score_ids
+from .model import LanguageModel, score_ids
 from .recipes import Recipe, classic_recipe
 from ..batching import all_windows
 from ..bigram import NextTokenModel
@@ -115,6 +116,8 @@ def train_text(
     text: str | Sequence[str],
     *,
     model: str = "gpt",
+    tokenizer: str = "char",
+    vocab_size: int | None = None,
     steps: int | None = None,
     seconds: float | None = None,
     val: str | None = None,
@@ -128,14 +131,16 @@ def train_text(
     texts = [text] if isinstance(text, str) else text
     if not isinstance(texts, Sequence) or not all(isinstance(each, str) for each in texts):
         raise TypeError("train_text takes a string or a list of them: read a file with load_text")
+    if not 0 <= seed <= MAX_SEED:
+        raise ValueError(f"seed must be from 0 to {MAX_SEED:,}, not {seed}")
     where = choose_device(device)
     if out is not None:
         check_destination(out, overwrite)
     chosen = default_seconds(sum(map(len, texts))) if steps is None and seconds is None else None
     budget = Budget(steps, chosen or seconds)
-    corpus = prepare_corpus(texts, val)
+    corpus = prepare_corpus(texts, val, tokenizer, vocab_size)
     with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(check_seed(seed))
+        torch.manual_seed(seed)
         recipe = classic_recipe(model, corpus, budget, seed, where)
         _log.info("training on %s: %s", where, recipe.model.config)
         if chosen:
@@ -151,6 +156,7 @@ def train_text(
     score = _keep_best(lm, checks, budget.taken)
     lm.summary = {
         "model": model,
+        "tokenizer": tokenizer,
         "val_loss": score["loss"],
         "bits_per_byte": score["bits_per_byte"],
         "steps": budget.taken,

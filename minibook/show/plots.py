@@ -17,7 +17,7 @@ import numpy as np
 import pylopdf_fonts_ko
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
-from matplotlib.ticker import StrMethodFormatter
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
 from numpy.typing import ArrayLike
 
 from .labels import visible
@@ -142,6 +142,7 @@ def plot_lines(
         if log_x:
             ax.set_xscale("log")
             ax.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+            ax.xaxis.set_minor_formatter(NullFormatter())
         ax.set(xlabel=xlabel, ylabel=ylabel)
         ax.grid(alpha=0.2)
         ax.legend()

@@ -142,12 +142,57 @@ function drawAttention(model, array, { tokens }) {
   return [shadedText(tokens, weights, query), panels];
 }
 
+function shape(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
+  node.append(...children);
+  return node;
+}
+
+// The beams of one search, as a list of steps. Each beam knows its place, and the beam it grew from.
+function beamColumns(array, { twigs, texts }, width) {
+  const columns = [];
+  twigs.forEach((twig, row) => {
+    const [beams, step, parent, logProb] = array.slice(4 * row, 4 * row + 4);
+    if (beams !== width) return;
+    const column = (columns[step - 1] ??= []);
+    const from = columns[step - 2]?.[parent];
+    column.push({ twig, text: texts[row], logProb, from, x: 56 * step - 16, y: 40 * column.length + 20 });
+  });
+  return columns;
+}
+
+function drawBeams(model, array, labels) {
+  const all = beamColumns(array, labels, model.get("beams"));
+  const columns = all.slice(0, model.get("step"));
+  const line = (beam) => (beam ? [beam, ...line(beam.from)] : []);
+  const [leading, alive] = [line(columns.at(-1)[0]), columns.at(-1).flatMap(line)];
+  const twigs = columns.flat().map((beam) => {
+    const { x, y, from = { x: -15, y: 20 } } = beam;
+    const [start, end] = [from.x + 15, x - 15];
+    const middle = (start + end) / 2;
+    const state = leading.includes(beam) ? "mb-leading" : alive.includes(beam) ? "" : "mb-zero";
+    return shape(
+      "g",
+      { class: `mb-twig ${state}` },
+      shape("path", { d: `M${start},${from.y} C${middle},${from.y} ${middle},${y} ${end},${y}` }),
+      shape("rect", { x: x - 15, y: y - 14, width: 30, height: 28, rx: 6 }),
+      shape("text", { x, y }, beam.twig),
+    );
+  });
+  const viewBox = `0 0 ${56 * all.length + 4} ${40 * model.get("beams")}`;
+  const tree = shape("svg", { viewBox, role: "img", "aria-label": "The beams at each step" }, ...twigs);
+  const rows = columns.at(-1).map((beam) => bar(beam.text, Math.exp(beam.logProb)));
+  const note = element("div", "note", "The beams at this step, and the probability of each");
+  return [tree, note, element("div", "bars mb-wide", ...rows)];
+}
+
 function render({ model, el }) {
   const bytes = model.get("array");
   const float = (_, index) => bytes.getFloat32(4 * index, true);
   const array = Array.from({ length: bytes.byteLength / 4 }, float);
   const labels = JSON.parse(new TextDecoder().decode(model.get("labels")));
-  const draw = { next: drawNext, attention: drawAttention }[model.get("kind")];
+  const draw = { next: drawNext, attention: drawAttention, beams: drawBeams }[model.get("kind")];
   const redraw = () => el.replaceChildren(element("div", "view", ...draw(model, array, labels)));
   model.on("change", redraw);
   redraw();
