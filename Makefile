@@ -46,7 +46,7 @@ notebooks: .venv/with-dev
 	$(BIN)/nbdev_export
 	$(BIN)/python scripts/run_notebooks.py $(NBS)
 
-BENCH ?= ladder
+BENCH ?= race speedrun generation tokenizing units ladder
 bench: .venv/with-dev
 	for name in $(BENCH); do $(BIN)/python -m benchmarks.$$name || exit 1; done
 

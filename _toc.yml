@@ -21,6 +21,7 @@ parts:
       - file: nbs/toolbox/diagrams
       - file: nbs/toolbox/widgets
       - file: nbs/toolbox/cuts
+      - file: nbs/toolbox/reports
       - file: nbs/toolbox/kinds
       - file: nbs/toolbox/corpus
       - file: nbs/toolbox/budget

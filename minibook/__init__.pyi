@@ -32,6 +32,8 @@ from .sampling import next_probs as next_probs
 from .sampling import sample as sample
 from .search import beam_search as beam_search
 from .search import sample_many as sample_many
+from .speedrun import FastConfig as FastConfig
+from .speedrun import FastGPT as FastGPT
 from .subwords import BPETokenizer as BPETokenizer
 from .subwords import JamoTokenizer as JamoTokenizer
 from .subwords import train_bpe as train_bpe

@@ -33,7 +33,7 @@ class SelfAttention(nn.Module):
     def project(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         B, T, _ = x.shape
         pieces = self.qkv(x).view(B, T, 3, self.heads, -1)  # (B, T, 3, H, D)
-        q, k, v = pieces.permute(2, 0, 3, 1, 4).unbind()  # reorder to (3, B, H, T, D), and split
+        q, k, v = (piece.transpose(1, 2) for piece in pieces.unbind(2))  # split; each (B, H, T, D)
         return q, k, v
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor, causal: bool = True) -> Tensor:

@@ -13,7 +13,7 @@ from minibook import load, load_corpus
 from minibook.app.cli import main
 
 TEXT = load_corpus("tiny_corpus")
-KINDS = ["bigram", "mlp", "gpt"]
+KINDS = ["bigram", "mlp", "gpt", "fast"]
 
 
 @pytest.fixture

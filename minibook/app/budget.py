@@ -21,6 +21,7 @@ class Budget:
         if seconds is not None and not 0 < seconds < math.inf:
             raise ValueError(f"seconds must be a number above 0, not {seconds}")
         self.steps, self.seconds = steps or 0, seconds or 0.0
+        self.max_steps = self.steps or math.inf  # a recipe may end a timed run sooner
         self.taken, self._zero, self._set_up = 0, perf_counter(), 0.0
 
     def elapsed(self) -> float:
@@ -31,10 +32,11 @@ class Budget:
         self._set_up = self.elapsed()
 
     def progress(self) -> float:
+        by_steps, left = self.taken / self.max_steps, self.seconds - self._set_up
         if self.steps:
-            return self.taken / self.steps
-        left = self.seconds - self._set_up
-        return min(1.0, (self.elapsed() - self._set_up) / left) if left > 0 else 1.0
+            return by_steps
+        by_time = (self.elapsed() - self._set_up) / left if left > 0 else 1.0
+        return min(1.0, max(by_steps, by_time))
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -182,7 +182,12 @@ def _make_parser() -> argparse.ArgumentParser:
 
     add = commands["train"].add_argument
     add("text", nargs="*", metavar="TEXT", help="files or folders (default: the bundled dialogues)")
-    add("--model", choices=["bigram", "mlp", "gpt"], default="gpt", help="default: %(default)s")
+    add(
+        "--model",
+        choices=["bigram", "mlp", "gpt", "fast"],
+        default="fast",
+        help="default: %(default)s",
+    )
     add("--tokenizer", choices=["char", "jamo", "bpe"], default="char", help="default: char")
     add("--vocab-size", type=int, metavar="N", help="for bpe (default: up to 2,048)")
     add("--val", metavar="FILE", help="held-out text (default: the last tenth of each file)")

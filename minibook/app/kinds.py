@@ -14,10 +14,16 @@ from ..cache import CachedPredictor
 from ..gpt import GPTConfig, MiniGPT, Transformer
 from ..mlp import MLPConfig, MLPLanguageModel
 from ..sampling import Predictor
+from ..speedrun import CachedRotary, FastConfig, FastGPT
 from ..subwords import BPETokenizer, JamoTokenizer, Tokenizer
 from ..tokenizer import CharTokenizer, OpenTokenizer
 
-_KINDS = {"BigramLanguageModel": "bigram", "MLPLanguageModel": "mlp", "MiniGPT": "gpt"}
+_KINDS = {
+    "BigramLanguageModel": "bigram",
+    "MLPLanguageModel": "mlp",
+    "MiniGPT": "gpt",
+    "FastGPT": "fast",
+}
 
 # %% ../../nbs/toolbox/kinds.ipynb #62677db3
 def kind_of(model: NextTokenModel) -> str:
@@ -36,6 +42,8 @@ def build_model(kind: str, config: Mapping[str, Any]) -> NextTokenModel:
             return MLPLanguageModel(MLPConfig(**config))
         case "gpt":
             return MiniGPT(GPTConfig(**config))
+        case "fast":
+            return FastGPT(FastConfig(**config))
     raise ValueError(f"there is no kind of model called {kind!r}")
 
 
@@ -44,6 +52,8 @@ def fast_predictor(model: NextTokenModel) -> Predictor:
     match _KINDS.get(type(model).__name__):
         case "gpt":
             return CachedPredictor(cast(Transformer, model))
+        case "fast":
+            return CachedPredictor(cast(Transformer, model), CachedRotary)
     return model.predict
 
 # %% ../../nbs/toolbox/kinds.ipynb #32a60a55

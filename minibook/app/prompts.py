@@ -69,7 +69,8 @@ def first_token_rule(prompts: Sequence[Prompt]) -> Rule:
 # %% ../../nbs/toolbox/prompts.ipynb #3a814b18
 def _whole_syllables(tokenizer: Tokenizer, ids: Iterable[int]) -> Iterator[int]:
     """`ids`, without a last one that only begins a syllable."""
-    unfinished, held = getattr(tokenizer, "unfinished", ()), []
+    unfinished = getattr(tokenizer, "unfinished", ())
+    held: list[int] = []
     for i in ids:
         yield from held
         held = [i] if (i,) in unfinished else []

@@ -20,11 +20,11 @@ from .corpus import prepare_corpus
 from .decoding import MAX_SEED
 from .kinds import choose_device
 from .model import LanguageModel, score_ids
-from .recipes import Recipe, classic_recipe
+from .recipes import Recipe, classic_recipe, fast_recipe
 from ..batching import all_windows
 from ..bigram import NextTokenModel
 from ..files.checkpoints import check_destination
-from ..training import batch_loss, mean_loss, train_steps
+from ..training import mean_loss, train_steps
 
 _CHECKS = 10
 _log = logging.getLogger("minibook")
@@ -62,7 +62,7 @@ class _Checks:
 # %% ../../nbs/toolbox/run.ipynb #0a2e2ac1
 def _train(recipe: Recipe, budget: Budget, checks: _Checks, progress: bool) -> str | None:
     """Spend the budget. Returns the reason, if it had to stop early."""
-    steps = train_steps(partial(batch_loss, recipe.model), recipe.batches, recipe.optimizer)
+    steps = train_steps(recipe.loss_of, recipe.batches, recipe.optimizer)
     losses: list[float] = []
     stopped, layout = None, "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
     with budget.paused():
@@ -88,6 +88,7 @@ def _train(recipe: Recipe, budget: Budget, checks: _Checks, progress: bool) -> s
         stopped = "interrupted"
     finally:
         bar.close()
+    recipe.finish()
     if losses:
         checks.check(budget, losses)
     return stopped
@@ -96,7 +97,7 @@ def _train(recipe: Recipe, budget: Budget, checks: _Checks, progress: bool) -> s
 def _keep_best(lm: LanguageModel, checks: _Checks, steps: int) -> dict[str, float]:
     """Leave the best weights in the model, and return their score on all the held-out text."""
     last = score_ids(lm.model, lm.tokenizer, checks.val) | {"step": steps}
-    if checks.best_step == steps:
+    if checks.best_step == steps and math.isfinite(last["loss"]):
         return last
     last_weights = {name: w.clone() for name, w in lm.model.state_dict().items()}
     lm.model.load_state_dict(checks.best)
@@ -115,7 +116,7 @@ def default_seconds(characters: int) -> int:
 def train_text(
     text: str | Sequence[str],
     *,
-    model: str = "gpt",
+    model: str = "fast",
     tokenizer: str = "char",
     vocab_size: int | None = None,
     steps: int | None = None,
@@ -141,7 +142,8 @@ def train_text(
     corpus = prepare_corpus(texts, val, tokenizer, vocab_size)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        recipe = classic_recipe(model, corpus, budget, seed, where)
+        make = fast_recipe if model == "fast" else partial(classic_recipe, model)
+        recipe = make(corpus, budget, seed, where)
         _log.info("training on %s: %s", where, recipe.model.config)
         if chosen:
             _log.warning("no budget given: training for %d seconds", chosen)
@@ -152,6 +154,8 @@ def train_text(
         raise ValueError(f"training stopped before there was a model to keep: {stopped}")
     if stopped:
         _log.warning("stopped at step %d, keeping the best weights: %s", budget.taken, stopped)
+    elif budget.seconds and budget.taken >= budget.max_steps:
+        _log.info("done before the time was up: more training on this text would only over-fit")
     lm = LanguageModel(recipe.model.eval(), corpus.tokenizer, checks.history)
     score = _keep_best(lm, checks, budget.taken)
     lm.summary = {
