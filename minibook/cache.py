@@ -28,17 +28,18 @@ class CachedAttention(nn.Module):
         q, k, v = self.project(x)  # of the new positions alone
         B, H, T, D = k.shape
         start, end = self.length, self.length + T
-        if start == 0:
+        if start == 0:  # make room, not yet filled
             self.keys, self.values = k.new_empty(2, B, H, self.block_size, D).unbind()
         self.keys[:, :, start:end], self.values[:, :, start:end] = k, v
         self.length = end
-        return self.attention.attend(q, self.keys[:, :, :end], self.values[:, :, :end], start == 0)
+        k, v = self.keys[:, :, :end], self.values[:, :, :end]  # of all positions so far
+        return self.attention.attend(q, k, v, causal=start == 0)
 
 # %% ../nbs/3_better_and_faster/10_cache.ipynb #b290d168
 def with_attention(block: Block, attention: nn.Module) -> Block:
     """A block that shares the norms and feed-forward layer of `block`, around another attention."""
     norms = iter([block.norm_1, block.norm_2])
-    return Block(attention, block.feed_forward, make_norm=lambda: next(norms))
+    return Block(attention, block.feed_forward, lambda: next(norms))  # the old norms, not new ones
 
 # %% ../nbs/3_better_and_faster/10_cache.ipynb #c5b26a32
 class CachedPredictor:
@@ -47,7 +48,9 @@ class CachedPredictor:
     def __init__(
         self, model: Transformer, wrap: Callable[..., CachedAttention] = CachedAttention
     ) -> None:
-        self.model, self.seen, blocks = model, (0, 0), cast(list[Block], model.blocks)
+        self.model = model
+        self.seen = (0, 0)  # the last call's window start and length
+        blocks = cast(list[Block], model.blocks)  # `cast` is for the type hints only
         self.caches = [wrap(block.attention, model.config.block_size) for block in blocks]
         self.blocks = nn.Sequential(*map(with_attention, blocks, self.caches))
 

@@ -25,7 +25,7 @@ def normalize_rows(counts: Tensor, smoothing: float = 0.0) -> Tensor:
 # %% ../nbs/1_next_character/03_counting.ipynb #446733ed
 def pair_loss(probs: Tensor, ids: Tensor) -> float:
     """The average surprise of the table `probs` at each next token of `ids`."""
-    given = probs[ids[:-1], ids[1:]]  # for each pair: its row, and its column
+    given = probs[ids[:-1], ids[1:]]  # a list of rows and a list of columns: a cell for each pair
     return -given.log().mean().item()
 
 # %% ../nbs/1_next_character/03_counting.ipynb #e969ba9b

@@ -104,7 +104,7 @@ class MiniGPT(Transformer):
         self.apply(start_small)  # to every layer inside
 
     def embed(self, idx: Tensor, start: int = 0) -> Tensor:
-        """The vectors of a window's tokens, from position `start` on."""
+        """The vectors of a window's tokens, from position `start` on (0 until chapter 10)."""
         positions = torch.arange(start, idx.size(1), device=idx.device)
         return self.dropout(
             self.token_embedding(idx[:, start:]) + self.position_embedding(positions)

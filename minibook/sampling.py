@@ -32,7 +32,7 @@ def sample(
     generator: torch.Generator | None = None,
 ) -> Iterator[Tensor]:
     """Continue each row of `idx`, yielding a column of new ids, `(B, 1)`, at every step."""
-    length = idx.size(1)
+    length = idx.size(1)  # the length of dimension 1, which is T
     idx = F.pad(idx, (0, max_new_tokens))  # make room for what is to come
     for t in range(length, length + max_new_tokens):
         probs = filtered_probs(predict(idx[:, :t]), filters)  # predict
@@ -44,7 +44,7 @@ def sample(
 def keep_best(logits: Tensor) -> Tensor:
     """Rule out every token but the best. Of several equally good ones, the first stays."""
     best = logits.argmax(dim=-1, keepdim=True)  # (B, 1): where the largest score is
-    tokens = torch.arange(logits.size(-1), device=logits.device)  # (V,)
+    tokens = torch.arange(logits.size(-1), device=logits.device)  # (V,), on the same processor
     return logits.masked_fill(tokens != best, -torch.inf)  # -inf wherever the test is true
 
 # %% ../nbs/1_next_character/04_sampling.ipynb #56e5dfb6
@@ -64,7 +64,8 @@ def keep_top_p(logits: Tensor, p: float) -> Tensor:
     ranked = logits.sort(dim=-1, descending=True).values  # (B, V)
     totals = ranked.softmax(dim=-1).cumsum(dim=-1)  # running totals
     last = (totals[..., :-1] < p).sum(dim=-1, keepdim=True)  # (B, 1): the rank of the last one kept
-    return logits.masked_fill(logits < ranked.gather(-1, last), -torch.inf)
+    threshold = ranked.gather(-1, last)  # (B, 1): from each row, the score at that rank
+    return logits.masked_fill(logits < threshold, -torch.inf)
 
 # %% ../nbs/1_next_character/04_sampling.ipynb #3e234591
 def make_filters(

@@ -21,7 +21,8 @@ Rule = Callable[[Tensor, Tensor], Tensor]  # logits (B, V) and ids (B, T) -> log
 def penalize_repeats(logits: Tensor, idx: Tensor, penalty: float) -> Tensor:
     """Lower the score of every token that occurs in `idx`."""
     used = logits.gather(1, idx)  # (B, T): the score of each token in the text
-    return logits.scatter(1, idx, torch.where(used > 0, used / penalty, used * penalty))
+    lowered = torch.where(used > 0, used / penalty, used * penalty)  # choose by a test
+    return logits.scatter(1, idx, lowered)  # write them back
 
 # %% ../nbs/3_better_and_faster/13_search.ipynb #3c8a02fa
 def ban_repeated_ngrams(logits: Tensor, idx: Tensor, n: int) -> Tensor:
@@ -32,7 +33,9 @@ def ban_repeated_ngrams(logits: Tensor, idx: Tensor, n: int) -> Tensor:
     runs = idx.unfold(1, n, 1)  # (B, T - n + 1, n): every run of n tokens
     same_start = (runs[..., :-1] == idx[:, None, T - n + 1 :]).all(dim=-1)  # (B, T - n + 1)
     rows, places = same_start.nonzero(as_tuple=True)
-    return logits.index_put((rows, runs[rows, places, -1]), logits.new_tensor(-torch.inf))
+    logits = logits.clone()
+    logits[rows, runs[rows, places, -1]] = -torch.inf
+    return logits
 
 
 def apply_rules(logits: Tensor, idx: Tensor, rules: Sequence[Rule]) -> Tensor:
@@ -128,7 +131,7 @@ def beam_steps(
     """At each step, yield the beams that go on and the beams that have just ended."""
     beams, idx = [Beam()], torch.tensor([prompt])
     while True:
-        log_probs = apply_rules(predict(idx).log_softmax(dim=-1), idx, rules)
+        log_probs = apply_rules(predict(idx).log_softmax(dim=-1), idx, rules)  # softmax, then log
         candidates = best_extensions(beams, log_probs, 2 * num_beams)
         beams = [beam for beam in candidates if not stop(beam.tokens)][:num_beams]
         yield beams, [beam for beam in candidates[:num_beams] if stop(beam.tokens)]

@@ -101,7 +101,7 @@ class Scheduled:
 
 def by_steps(steps: int) -> Callable[[], float]:
     """Progress for a run of `steps` steps: each call returns the next of 0, 1/steps, 2/steps..."""
-    return (step / steps for step in range(steps)).__next__
+    return partial(next, (step / steps for step in range(steps)))
 
 # %% ../nbs/1_next_character/06_training.ipynb #cceb9b97
 def mean_loss(model: NextTokenModel, x: Tensor, y: Tensor) -> float:

@@ -167,9 +167,9 @@ def plot_points(
     """Labels placed on a plane, from `{group: {label: (x, y)}}`, with a colour for each group."""
     with canvas(6.5, 4.4) as figure:
         ax = figure.subplots()
-        for (name, points), marker in zip(groups.items(), "os^Dv."):
+        for (name, points), marker in zip(groups.items(), "os^DvPX*"):
             xs, ys = zip(*points.values())
-            ax.scatter(xs, ys, marker=marker, s=22, label=name)
+            ax.scatter(xs, ys, marker=marker, s=36, label=name)
             for label, (x, y) in points.items():
                 ax.annotate(
                     label if label.strip() else visible(label),
