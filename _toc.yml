@@ -22,6 +22,7 @@ parts:
       - file: nbs/toolbox/widgets
       - file: nbs/toolbox/cuts
       - file: nbs/toolbox/reports
+      - file: nbs/toolbox/lean
       - file: nbs/toolbox/kinds
       - file: nbs/toolbox/corpus
       - file: nbs/toolbox/budget

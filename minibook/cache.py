@@ -67,4 +67,5 @@ class CachedPredictor:
     def select(self, rows: Tensor) -> None:
         """Go on with these rows of the batch, in this order."""
         for cache in self.caches:
-            cache.keys, cache.values = cache.keys[rows], cache.values[rows]
+            cache.keys = cache.keys.index_select(0, rows)  # as keys[rows], but faster
+            cache.values = cache.values.index_select(0, rows)

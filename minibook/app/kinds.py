@@ -9,8 +9,9 @@ from typing import Any, cast
 
 import torch
 
+from .lean import lean_twin, make_lean
 from ..bigram import BigramLanguageModel, NextTokenModel
-from ..cache import CachedPredictor
+from ..cache import CachedAttention, CachedPredictor
 from ..gpt import GPTConfig, MiniGPT, Transformer
 from ..mlp import MLPConfig, MLPLanguageModel
 from ..sampling import Predictor
@@ -48,13 +49,13 @@ def build_model(kind: str, config: Mapping[str, Any]) -> NextTokenModel:
 
 
 def fast_predictor(model: NextTokenModel) -> Predictor:
-    """A predictor for one batch of texts: with a cache, if this kind of model can use one."""
-    match _KINDS.get(type(model).__name__):
-        case "gpt":
-            return CachedPredictor(cast(Transformer, model))
-        case "fast":
-            return CachedPredictor(cast(Transformer, model), CachedRotary)
-    return model.predict
+    """A predictor for one batch of texts: lean, and with a cache if this kind can use one."""
+    wrappers = {"MiniGPT": CachedAttention, "FastGPT": CachedRotary}
+    if (wrap := wrappers.get(type(model).__name__)) is None:
+        return lean_twin(model).predict
+    predictor = CachedPredictor(cast(Transformer, lean_twin(model)), wrap)
+    make_lean(predictor.blocks)
+    return predictor
 
 # %% ../../nbs/toolbox/kinds.ipynb #32a60a55
 def build_tokenizer(saved: Mapping[str, Any]) -> Tokenizer:

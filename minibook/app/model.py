@@ -7,7 +7,6 @@ __all__ = ['score_ids', 'LanguageModel', 'load']
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +17,9 @@ from torch import Tensor
 from .corpus import encode_all
 from .decoding import Decoding, write
 from .kinds import build_model, build_tokenizer, choose_device, fast_predictor, kind_of
-from .prompts import Prompt, context_ids, continued, make_prompt, unknown_id
+from .prompts import context_ids, continued, make_prompt, unknown_id
 from ..batching import IGNORE, all_windows
-from ..bigram import NextTokenModel, evaluating
+from ..bigram import NextTokenModel
 from ..counting import bits_per_byte
 from ..files.checkpoints import read_checkpoint, write_checkpoint
 from ..files.text import normalize_text
@@ -35,23 +34,13 @@ class _Predictor:
         self.banned = torch.arange(tokenizer.vocab_size) == unknown_id(tokenizer)
 
     def __call__(self, idx: Tensor) -> Tensor:
-        return self.predict(idx.to(self.device)).cpu().masked_fill(self.banned, -torch.inf)
+        with torch.inference_mode():  # like no_grad, with still less bookkeeping
+            logits = self.predict(idx.to(self.device))
+        return logits.cpu().masked_fill(self.banned, -torch.inf)
 
     def select(self, rows: Tensor) -> None:
         if hasattr(self.predict, "select"):
             self.predict.select(rows.to(self.device))
-
-
-def _while_evaluating(
-    model: NextTokenModel, steps: Iterator[tuple[int, int]]
-) -> Iterator[tuple[int, int]]:
-    """Run `steps` a few at a time, so that the caller's own code runs in the caller's modes."""
-    while True:
-        with evaluating(model), torch.inference_mode():
-            taken = list(islice(steps, 64))
-        if not taken:
-            return
-        yield from taken
 
 
 def _label(tokenizer: Tokenizer, token: int) -> str:
@@ -105,18 +94,16 @@ class LanguageModel:
         return int(self.model.config.block_size)
 
     def predictor(self) -> Predictor:
-        """A fresh predictor for the sampling loop or a search. Use it inside `evaluating`."""
+        """A fresh predictor for the sampling loop or a search."""
         return _Predictor(self.model, self.tokenizer)
-
-    def _write(self, prompts: Sequence[Prompt], how: Decoding) -> Iterator[tuple[int, int]]:
-        return _while_evaluating(self.model, write(self.predictor, self.tokenizer, prompts, how))
 
     def stream(self, prompt: str = "", *args: Any, **settings: Any) -> Iterator[str]:
         """The prompt, then each new piece of text as it is written. See `Decoding` for settings."""
         how, start = Decoding(*args, **settings), make_prompt(self.tokenizer, prompt)
         if how.num_return_sequences > 1:
             raise ValueError("for more than one text, use generate_many")
-        return continued(self.tokenizer, start, (token for _, token in self._write([start], how)))
+        steps = write(self.predictor, self.tokenizer, [start], how)
+        return continued(self.tokenizer, start, (token for _, token in steps))
 
     def generate(
         self,
@@ -138,7 +125,7 @@ class LanguageModel:
             for p in [make_prompt(self.tokenizer, text)] * how.num_return_sequences
         ]
         written: list[list[int]] = [[] for _ in starts]
-        for row, token in self._write(starts, how):
+        for row, token in write(self.predictor, self.tokenizer, starts, how):
             written[row].append(token)
         return ["".join(continued(self.tokenizer, *pair)) for pair in zip(starts, written)]
 
@@ -146,8 +133,7 @@ class LanguageModel:
         """The `top_k` likeliest tokens after `context`, with their probabilities."""
         Decoding(top_k=top_k)  # refuses a top_k below 1
         idx = torch.tensor([context_ids(self.tokenizer, normalize_text(context))])
-        with evaluating(self.model):
-            probs = self.predictor()(idx)[0].softmax(dim=-1)
+        probs = self.predictor()(idx)[0].softmax(dim=-1)
         top = probs.topk(min(top_k, int(probs.count_nonzero())))
         return [(_label(self.tokenizer, int(i)), float(p)) for p, i in zip(*top)]
 
