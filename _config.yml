@@ -32,6 +32,8 @@ sphinx:
       use_fullscreen_button: false
       navbar_persistent: []  # the sidebar already has a search box
     myst_heading_anchors: 3
+    nb_code_prompt_show: Show the code that draws this
+    nb_code_prompt_hide: Hide the code
     mathjax3_config:
       options:
         enableMenu: false  # its entries would load scripts from another host

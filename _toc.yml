@@ -22,11 +22,11 @@ parts:
       - file: nbs/toolbox/widgets
       - file: nbs/toolbox/cuts
       - file: nbs/toolbox/reports
-      - file: nbs/toolbox/lean
       - file: nbs/toolbox/kinds
       - file: nbs/toolbox/corpus
       - file: nbs/toolbox/budget
       - file: nbs/toolbox/recipes
+      - file: nbs/toolbox/predictor
       - file: nbs/toolbox/prompts
       - file: nbs/toolbox/decoding
       - file: nbs/toolbox/model

@@ -39,8 +39,11 @@ def compare(
 
 def main() -> None:
     ours = {
-        name: LanguageModel(build_model(kind, SHAPE).eval(), CharTokenizer(VOCABULARY))
-        for name, kind in {"MiniGPT": "gpt", "FastGPT": "fast"}.items()
+        name: LanguageModel(build_model(kind, config).eval(), CharTokenizer(VOCABULARY))
+        for name, kind, config in [
+            ("MiniGPT", "gpt", SHAPE),
+            ("FastGPT", "fast", SHAPE | {"hidden": 4}),
+        ]
     }
     sizes: dict[str, Any] = {"n_positions": 256, "n_embd": 128, "n_head": 4, "n_layer": 4}
     config = transformers.GPT2Config(vocab_size=65, bos_token_id=None, eos_token_id=None, **sizes)
@@ -54,7 +57,7 @@ def main() -> None:
             name: partial(lm.generate_many, ["0"] * batch, **how) for name, lm in ours.items()
         }
         runs["transformers"] = partial(theirs.generate, idx, **how, **sampling)
-        rows.append(compare(f"250 tokens, {task}", 250 * batch, runs, repeats=5))
+        rows.append(compare(f"250 tokens, {task}", 250 * batch, runs, repeats=7))
     runs = {}
     for name, lm in ours.items():
         runs[name] = partial(lm.generate, "0", 2000)

@@ -30,11 +30,11 @@ SHORT = [
     "sampled softmax",
 ]
 LONG = ["distrust rare rows", "forget", "average the weights"]
-SHORT_SECONDS, LONG_SECONDS, LONG_CHARACTERS = 1, 6, 200_000
+SHORT_SECONDS, LONG_SECONDS, LONG_CHARACTERS = 0.5, 10, 400_000
 METHOD = (
-    "Validation loss, as the mean of three seeds ± half their range. The held-out tenth of each text"
-    f"\nis set aside unread, and the rest is split again. Short runs get {SHORT_SECONDS} s. Long runs get"
-    f" {LONG_SECONDS} s on\nthe first {LONG_CHARACTERS:,} characters, which is several epochs."
+    "Validation loss, as the mean of three seeds ± half their range. Each text's held-out tenth is"
+    f"\nset aside unread, and the rest is split again. Short runs get {SHORT_SECONDS} s. Long runs"
+    f" get {LONG_SECONDS} s\non the first {LONG_CHARACTERS:,} characters, which is several epochs."
 )
 
 
@@ -47,6 +47,13 @@ class WithPositions(nn.Module):
 
     def forward(self, idx: Tensor) -> Tensor:
         return torch.add(self.embed(idx), self.positions[: idx.size(1)])
+
+
+class Silent(nn.Module):
+    """Stands in for attention, and adds nothing."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x.new_zeros(())
 
 
 def remove_rotary(model: FastGPT) -> list[Tensor]:
@@ -68,6 +75,8 @@ def fast_without(off: Collection[str], corpus: Corpus, budget: Budget, seed: int
     undone: dict[str, Any] = {field: 0 for name, field in fields.items() if name in off}
     if "n-gram rows" in off:
         undone["config"] = replace(plan.config, order=1, rows=2)
+    elif "only the rows used" in off:  # Adam steps every row, so it does better with few
+        undone["config"] = replace(plan.config, rows=8192)
     plan, budget.max_steps = replace(plan, **undone), plan.max_steps
     model, loss_of, optimizer = prepare_fast(plan, corpus.train, frequency, budget.progress)
     if "unigram bias" in off:
@@ -79,6 +88,9 @@ def fast_without(off: Collection[str], corpus: Corpus, budget: Budget, seed: int
         weights = remove_rotary(model)
         optimizer.parts[0] = Adam(weights, plan.block_rate)
         optimizer.average.weights += weights  # the list whose slopes are cleared
+    if "attention" in off:
+        model.blocks[0].attention = Silent()
+        optimizer.parts[0] = Adam(model.blocks.parameters(), plan.block_rate)
     deal = random_batches if "dealt windows" in off else shuffled_batches
     batches = deal(corpus.train, plan.batch_size, plan.config.block_size, seed)
     return Recipe(model, loss_of, batches, optimizer, optimizer.finish)
@@ -118,6 +130,8 @@ def main() -> None:
     short: dict[str, Any] = {"MiniGPT and AdamW": None, "a smaller model": SHORT + LONG}
     short |= {f"+ {name}": SHORT[i + 1 :] + LONG for i, name in enumerate(SHORT)}
     long = {"all of the above": LONG} | {f"+ {name}": LONG[i + 1 :] for i, name in enumerate(LONG)}
+    short["(the same without attention)"] = ["attention", *LONG]
+    long["(the same without rotary)"] = ["rotary positions"]
     rows = []
     for run, rungs, corpora, seconds in [
         ("short", short, texts, SHORT_SECONDS),

@@ -15,8 +15,8 @@ UNITS = {
     "BPE, 4,096": ("bpe", 4096),
 }
 METHOD = (
-    f"Bits per byte on the held-out tenth, as the mean of three seeds ± half their range. FastGPT gets"
-    f"\n{SECONDS} seconds, which include learning the tokenizer and encoding the text."
+    "Bits per byte on the held-out tenth, as the mean of three seeds ± half their range. FastGPT"
+    f"\ngets {SECONDS} seconds, which include learning the tokenizer and encoding the text."
 )
 
 

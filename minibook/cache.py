@@ -7,7 +7,6 @@ __all__ = ['CachedAttention', 'with_attention', 'CachedPredictor']
 from collections.abc import Callable
 from typing import cast
 
-import torch
 from torch import Tensor, nn
 
 from .attention import SelfAttention

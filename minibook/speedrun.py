@@ -252,7 +252,7 @@ _SIZES = [  # width, layers, window, tokens in a step, and the tokens that it mu
     (96, 2, 256, 4096, 3_000_000),
     (64, 2, 256, 4096, 1_500_000),
     (64, 1, 128, 2048, 500_000),
-    (32, 1, 64, 2048, 0),
+    (32, 1, 64, 1536, 0),
 ]
 
 
@@ -276,7 +276,7 @@ def make_plan(length: int, frequency: Tensor, seconds: float = 0, steps: int = 0
     # Longer n-grams pay when there is more text to fill them, and when a token says little.
     surprise = max(1.0, float(-(frequency * frequency.log()).sum()))
     order = min(8, max(3, round(2 * math.log(fresh) / surprise) - 2))
-    rows = int(min(2**25 / width, max(4096, fresh)))
+    rows = int(min(2**24 / width, max(4096, fresh)))
     config = FastConfig(
         V,
         window,
@@ -292,7 +292,7 @@ def make_plan(length: int, frequency: Tensor, seconds: float = 0, steps: int = 0
         config, batch_size=per_step // window, max_steps=math.ceil(most / per_step),
         block_rate=0.4 / width, head_rate=gently / width, table_rate=0.6 * gently,
         cooldown=min(1, max(0.3, epochs / 2)), sampled=V > 256,
-        rare=min(5, 2 * epochs) if epochs > 1 else 0, forget=min(2, epochs),
+        rare=min(5, 2 * epochs, length / 20_000) if epochs > 1 else 0, forget=min(2, epochs),
         average=0.5 * (epochs > 2),
     )  # fmt: skip
 

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-import torch
 from torch import Tensor
 
 from .prompts import Prompt, first_token_rule
@@ -22,6 +21,7 @@ from minibook.search import (
     ban_repeated_ngrams,
     beam_search,
     keep_min_p,
+    never,
     penalize_repeats,
     sample_many,
     stop_at,
@@ -93,7 +93,8 @@ def _stop(how: Decoding, tokenizer: Tokenizer) -> Stop:
     end_ids = [] if how.eos_token_id is None else [how.eos_token_id]
     if end_ids and end_ids[0] >= tokenizer.vocab_size:
         raise ValueError(f"eos-token-id must be below {tokenizer.vocab_size}, not {end_ids[0]}")
-    return stop_at(end_ids, _stop_strings(how), tokenizer.decode)
+    strings = _stop_strings(how)
+    return stop_at(end_ids, strings, tokenizer.decode) if end_ids or strings else never
 
 # %% ../../nbs/toolbox/decoding.ipynb #def90662
 _DEAD_END = "no token is left to write: try a larger no-repeat-ngram-size"

@@ -16,7 +16,8 @@ from torch import Tensor
 
 from .corpus import encode_all
 from .decoding import Decoding, write
-from .kinds import build_model, build_tokenizer, choose_device, fast_predictor, kind_of
+from .kinds import build_model, build_tokenizer, choose_device, kind_of
+from .predictor import FastPredictor
 from .prompts import context_ids, continued, make_prompt, unknown_id
 from ..batching import IGNORE, all_windows
 from ..bigram import NextTokenModel
@@ -28,21 +29,6 @@ from ..subwords import Tokenizer
 from ..training import mean_loss
 
 # %% ../../nbs/toolbox/model.ipynb #b531044f
-class _Predictor:
-    def __init__(self, model: NextTokenModel, tokenizer: Tokenizer) -> None:
-        self.predict, self.device = fast_predictor(model), next(model.parameters()).device
-        self.banned = torch.arange(tokenizer.vocab_size) == unknown_id(tokenizer)
-
-    def __call__(self, idx: Tensor) -> Tensor:
-        with torch.inference_mode():  # like no_grad, with still less bookkeeping
-            logits = self.predict(idx.to(self.device))
-        return logits.cpu().masked_fill(self.banned, -torch.inf)
-
-    def select(self, rows: Tensor) -> None:
-        if hasattr(self.predict, "select"):
-            self.predict.select(rows.to(self.device))
-
-
 def _label(tokenizer: Tokenizer, token: int) -> str:
     """A token's text. Bytes that are not a whole character are spelled out, as `\\xea`."""
     if spelling := getattr(tokenizer, "spelling", None):
@@ -95,7 +81,7 @@ class LanguageModel:
 
     def predictor(self) -> Predictor:
         """A fresh predictor for the sampling loop or a search."""
-        return _Predictor(self.model, self.tokenizer)
+        return FastPredictor(self.model, unknown_id(self.tokenizer))
 
     def stream(self, prompt: str = "", *args: Any, **settings: Any) -> Iterator[str]:
         """The prompt, then each new piece of text as it is written. See `Decoding` for settings."""

@@ -5,7 +5,7 @@ __all__ = ['Prompt', 'unknown_id', 'context_ids', 'make_prompt', 'first_token_ru
 
 # %% ../../nbs/toolbox/prompts.ipynb #69e81aa9
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -67,9 +67,8 @@ def first_token_rule(prompts: Sequence[Prompt]) -> Rule:
     return rule
 
 # %% ../../nbs/toolbox/prompts.ipynb #3a814b18
-def _whole_syllables(tokenizer: Tokenizer, ids: Iterable[int]) -> Iterator[int]:
+def _whole_syllables(ids: Iterable[int], unfinished: Container[tuple[int]]) -> Iterator[int]:
     """`ids`, without a last one that only begins a syllable."""
-    unfinished = getattr(tokenizer, "unfinished", ())
     held: list[int] = []
     for i in ids:
         yield from held
@@ -81,6 +80,8 @@ def _whole_syllables(tokenizer: Tokenizer, ids: Iterable[int]) -> Iterator[int]:
 def continued(tokenizer: Tokenizer, prompt: Prompt, ids: Iterable[int]) -> Iterator[str]:
     """The prompt, and then the text of `ids` as they arrive."""
     yield prompt.text
-    whole = _whole_syllables(tokenizer, ids)
-    for number, piece in enumerate(decode_stream(tokenizer, whole, errors="ignore")):
-        yield piece.removeprefix(prompt.taken_off) if number == 0 else piece
+    if unfinished := getattr(tokenizer, "unfinished", None):
+        ids = _whole_syllables(ids, unfinished)
+    pieces = decode_stream(tokenizer, ids, errors="ignore")
+    yield next(pieces, "").removeprefix(prompt.taken_off)
+    yield from pieces
