@@ -46,9 +46,10 @@ notebooks: .venv/with-dev
 	$(BIN)/nbdev_export
 	$(BIN)/python scripts/run_notebooks.py $(NBS)
 
-BENCH ?= race speedrun generation tokenizing units ladder
+# Run these on an idle machine. Afterwards, `make notebooks` carries the results into the chapters.
+BENCH ?= race budgets speedrun generation tokenizing units ladder
 bench: .venv/with-dev
-	for name in $(BENCH); do $(BIN)/python -m benchmarks.$$name || exit 1; done
+	for name in $(BENCH) report; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

@@ -1,7 +1,6 @@
 """`minibook train` against nanoGPT's CPU recipe and Kneser-Ney, each run in a fresh process."""
 
 import json
-import os
 import subprocess
 import sys
 from bisect import bisect_left
@@ -29,17 +28,8 @@ Row = dict[str, Any]
 
 def run(*args: object) -> Row:
     """What a module prints as JSON, with the time and the peak memory of its whole process."""
-    start = perf_counter()
-    with subprocess.Popen([sys.executable, "-m", *map(str, args)], stdout=subprocess.PIPE) as child:
-        assert child.stdout
-        printed = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise SystemExit(f"{args} failed")
-    result = dict(json.loads(printed))
-    result["command_seconds"] = perf_counter() - start - result.get("curve_seconds", 0)
-    result["peak_mb"] = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return result
+    command = [sys.executable, "-m", "benchmarks.timed", *map(str, args)]
+    return dict(json.loads(subprocess.check_output(command)))
 
 
 def summarise(text: str, model: str, runs: list[Row]) -> Row:

@@ -25,9 +25,9 @@ SHORT = [
     "rotary positions",
     "n-gram rows",
     "only the rows used",
+    "sampled softmax",
     "unigram bias",
     "dealt windows",
-    "sampled softmax",
 ]
 LONG = ["distrust rare rows", "forget", "average the weights"]
 SHORT_SECONDS, LONG_SECONDS, LONG_CHARACTERS = 0.5, 10, 400_000

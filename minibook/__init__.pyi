@@ -1,4 +1,5 @@
 # The public names. `x as x` is how a stub says that it passes a name on.
+from .app.corpus import encode_all as encode_all
 from .app.model import LanguageModel as LanguageModel
 from .app.model import load as load
 from .app.run import train_text as train_text

@@ -2,7 +2,7 @@
 
 # %% auto #0
 __all__ = ['FastConfig', 'RotaryAttention', 'CachedRotary', 'ngram_rows', 'NGramEmbedding', 'FastGPT', 'RowDescent', 'Adam',
-           'frequencies', 'shuffled_batches', 'sampled_loss', 'distrust_rare', 'Forgetting', 'Average', 'Plan',
+           'frequencies', 'sampled_loss', 'shuffled_batches', 'distrust_rare', 'Forgetting', 'Average', 'Plan',
            'make_plan', 'FastOptimizer', 'prepare_fast']
 
 # %% ../nbs/3_better_and_faster/11_speedrun.ipynb #d9044ea0
@@ -167,7 +167,17 @@ def frequencies(data: Tensor, vocab_size: int) -> Tensor:
     counts = torch.bincount(data, minlength=vocab_size) + 0.5
     return counts / counts.sum()
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #c2db5a6f
+
+def sampled_loss(model: FastGPT, frequency: Tensor, batch: Batch) -> Tensor:
+    """The loss of picking each target from among the batch's own targets."""
+    x, y = (part.to(frequency.device) for part in batch)
+    present, targets = y.flatten().unique(return_inverse=True)  # targets, as places in `present`
+    chance = -torch.expm1(-y.numel() * frequency[present])  # of turning up in a batch at all
+    weight, bias = model.head.weight.index_select(0, present), model.head.bias[present]
+    logits = F.linear(model.features(x).flatten(0, 1), weight, bias - chance.log())
+    return F.cross_entropy(logits, targets)
+
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #9d60acb4
 def shuffled_batches(
     source: Tensor, batch_size: int, block_size: int, seed: int = 0
 ) -> Iterator[Batch]:
@@ -180,17 +190,7 @@ def shuffled_batches(
         for first in range(0, max(1, len(deck) - batch_size + 1), batch_size):
             yield windows_at(source, deck[first : first + batch_size], block_size)
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #61204d8d
-def sampled_loss(model: FastGPT, frequency: Tensor, batch: Batch) -> Tensor:
-    """The loss of picking each target from among the batch's own targets."""
-    x, y = (part.to(frequency.device) for part in batch)
-    present, targets = y.flatten().unique(return_inverse=True)  # targets, as places in `present`
-    chance = -torch.expm1(-y.numel() * frequency[present])  # of turning up in a batch at all
-    weight, bias = model.head.weight.index_select(0, present), model.head.bias[present]
-    logits = F.linear(model.features(x).flatten(0, 1), weight, bias - chance.log())
-    return F.cross_entropy(logits, targets)
-
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #8112fd5d
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #e71e6475
 def distrust_rare(embed: NGramEmbedding, data: Tensor, rare: float) -> None:
     """Trust each n-gram's row according to how often `data` uses it."""
     counts, V = torch.zeros_like(embed.trust), embed.config.vocab_size
@@ -198,7 +198,7 @@ def distrust_rare(embed: NGramEmbedding, data: Tensor, rare: float) -> None:
         counts += torch.bincount(embed.rows(part[None].long()).flatten(), minlength=len(counts))
     embed.trust[V:] = (counts / (counts + rare))[V:]
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #5f4ab1b0
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #37ad5cd5
 class Forgetting:
     """Shrinks the n-gram rows, and their visit counts, by `rate` in each step."""
 
@@ -212,7 +212,7 @@ class Forgetting:
             self.descent.visits *= math.exp(-self.owed)
             self.owed = 0.0
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #69af0e9b
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #2d2f9f0d
 class Average:
     """The running mean of snapshots of some weights."""
 
@@ -231,7 +231,7 @@ class Average:
             weight.copy_(mean)
         self.means = []
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #dc5e052d
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #d9f8fd0d
 @dataclass(frozen=True)
 class Plan:
     config: FastConfig
@@ -246,7 +246,7 @@ class Plan:
     forget: float  # per epoch
     average: float  # the last share of the run, whose weights are averaged
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #cbfcb522
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #8f4e73ca
 _SIZES = [  # width, layers, window, tokens in a step, and the tokens that it must get to read
     (128, 4, 256, 4096, 15_000_000),
     (96, 2, 256, 4096, 3_000_000),
@@ -267,7 +267,7 @@ def _choose_size(
             return width, layers, min(window, per_step // 2, length // 2), per_step, reads
     raise AssertionError("the smallest size needs nothing")
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #22256f02
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #cbfcb522
 def make_plan(length: int, frequency: Tensor, seconds: float = 0, steps: int = 0) -> Plan:
     """Every setting, for a text of `length` tokens and a budget in seconds or steps."""
     V, most = len(frequency), length * min(8, length ** (1 / 6))
@@ -296,7 +296,7 @@ def make_plan(length: int, frequency: Tensor, seconds: float = 0, steps: int = 0
         average=0.5 * (epochs > 2),
     )  # fmt: skip
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #cbad19f4
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #7533d4ce
 class FastOptimizer:
     """Steps the table, the blocks and the head, each in its own way."""
 
@@ -331,7 +331,7 @@ class FastOptimizer:
         self.descent.hook.remove()
         self.descent.weight.requires_grad_(True)
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #785bd311
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #cbad19f4
 def prepare_fast(
     plan: Plan, data: Tensor, frequency: Tensor, progress: Callable[[], float]
 ) -> tuple[FastGPT, Callable[[Batch], Tensor], FastOptimizer]:
