@@ -19,9 +19,9 @@ from minibook.app.corpus import prepare_corpus
 RATIOS = (600, 500, 400, 350, 300, 250, 200, 175, 150, 125, 100, 80, 60, 50, 40, 30, 20, 10)
 METHOD = (
     "Each run is a fresh process on the same threads and split, scored on the whole held-out tenth"
-    " in consecutive windows. Figures are means of three seeds. Training time includes set-up, and"
-    " not imports or scoring. FastGPT's budget is the baseline's time divided by one of a fixed"
-    " list of ratios, which is bisected for the largest whose mean loss reaches the baseline's."
+    "\nin consecutive windows. Figures are means of three seeds. Training time includes set-up, and"
+    "\nnot imports or scoring. FastGPT's budget is the baseline's time divided by one of a fixed"
+    "\nlist of ratios, which is bisected for the largest whose mean loss reaches the baseline's."
 )
 Row = dict[str, Any]
 

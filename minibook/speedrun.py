@@ -236,7 +236,7 @@ class Average:
 class Plan:
     config: FastConfig
     batch_size: int
-    max_steps: int  # after which more training would only over-fit
+    max_steps: int  # a few epochs, after which most texts would only be over-fitted
     block_rate: float  # the three learning rates
     head_rate: float
     table_rate: float

@@ -108,11 +108,10 @@ def _demo(args: argparse.Namespace) -> None:
     text, prompt = load_corpus("cs_dialogs"), "고객: "
     tokenizer = CharTokenizer(text)
     untrained = LanguageModel(build_model("gpt", {"vocab_size": tokenizer.vocab_size}), tokenizer)
-    print(f"--- A model before training ---\n{untrained.generate(prompt, 60)}\n", flush=True)
-    lm = train_text(
-        text, seconds=args.seconds, out=args.out, overwrite=args.overwrite, device=args.device
-    )
-    print(f"--- After training ---\n{lm.generate(prompt, 300, temperature=0.8, seed=0)}\n")
+    print(f"--- Before training ---\n{untrained.generate(prompt, 60)}\n", flush=True)
+    settings = {name: getattr(args, name) for name in ["seconds", "out", "overwrite", "device"]}
+    lm = train_text(text, model="gpt", **settings)
+    print(f"--- After training ---\n{lm.generate(prompt, 300, temperature=0.7, seed=0)}\n")
     print(f"--- The likeliest characters after {visible(prompt)} ---")
     _print_bars(lm.inspect(prompt))
     print()
@@ -168,7 +167,7 @@ _COMMANDS = {
     "generate": (_generate, "continue a prompt"),
     "eval": (_eval, "measure a model's loss on a text"),
     "inspect": (_inspect, "show the likeliest next tokens"),
-    "demo": (_demo, "train on the bundled dialogues, and show text before and after"),
+    "demo": (_demo, "train a mini-GPT on the bundled dialogues, and show text before and after"),
 }
 
 
@@ -201,7 +200,7 @@ def _make_parser() -> argparse.ArgumentParser:
     add("context", metavar="CONTEXT", help="the text so far")
     add("--top-k", type=int, default=5, metavar="K", help="how many to show (default: 5)")
     commands["demo"].add_argument(
-        "--seconds", type=float, default=25, metavar="S", help="default: 25"
+        "--seconds", type=float, default=35, metavar="S", help="default: 35"
     )
     return parser
 

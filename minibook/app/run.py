@@ -155,7 +155,7 @@ def train_text(
     if stopped:
         _log.warning("stopped at step %d, keeping the best weights: %s", budget.taken, stopped)
     elif budget.seconds and budget.taken >= budget.max_steps:
-        _log.info("done before the time was up: more training on this text would only over-fit")
+        _log.info("done before the time was up: this model stops after a few passes over a text")
     lm = LanguageModel(recipe.model.eval(), corpus.tokenizer, checks.history)
     score = _keep_best(lm, checks, budget.taken)
     lm.summary = {
