@@ -18,8 +18,8 @@ VOCABULARY = "".join(chr(48 + i) for i in range(65))
 SHAPE = {"vocab_size": 65, "block_size": 256, "width": 128, "heads": 4, "layers": 4}
 METHOD = (
     "Random weights; 4 layers, 4 heads, width 128, window 256, 65 tokens; a prompt of one token."
-    "\nOurs goes from text to text, and transformers' cached `generate` from ids to ids. Each figure"
-    "\nis the median of interleaved runs."
+    "\nOurs goes from text to text, and transformers' cached `generate` from ids to ids."
+    " Each figure\nis the median of interleaved runs."
 )
 
 
