@@ -2,7 +2,7 @@
 title: minibook
 author: The minibook authors
 copyright: ""
-exclude_patterns: [".*", book, build, runs]
+exclude_patterns: [".*", book, build, runs, nbs/checks]
 
 execute:
   execute_notebooks: "off"
@@ -20,8 +20,8 @@ repository:
 sphinx:
   recursive_update: true
   local_extensions:
-    notebook_cells: book
-    site_assets: book
+    book.notebook_cells: .
+    book.site_assets: .
   config:
     include_patterns: ["nbs/**"]
     language: en

@@ -35,6 +35,8 @@ parts:
       - file: nbs/toolbox/maps
       - file: nbs/toolbox/steps
       - file: nbs/toolbox/reports
+      - file: nbs/toolbox/exercises
+      - file: nbs/toolbox/solutions
   - caption: "Toolbox: using a model"
     chapters:
       - file: nbs/toolbox/kinds

@@ -39,8 +39,13 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
+def is_exercise(cell: NotebookNode) -> bool:
+    return "exercise" in cell.metadata.get("tags", [])
+
+
 def code_hash(notebook: NotebookNode) -> str:
-    sources = [cell.source for cell in code_cells(notebook)]
+    """A digest of the code behind the stored outputs. Exercises come last, and store none."""
+    sources = [cell.source for cell in code_cells(notebook) if not is_exercise(cell)]
     return hashlib.sha256(json.dumps(sources).encode()).hexdigest()
 
 
@@ -68,7 +73,7 @@ def parts_of(model_id: str, models: Models) -> list[str]:
 
 
 def drop_passing_outputs(notebook: NotebookNode) -> None:
-    """Drop what no reader needs: the outputs of hidden cells, and finished progress bars."""
+    """Drop what no reader needs: outputs of hidden cells and exercises, and progress bars."""
     models = widget_models(notebook)
 
     def is_progress_bar(output: NotebookNode) -> bool:
@@ -76,7 +81,7 @@ def drop_passing_outputs(notebook: NotebookNode) -> None:
         return any(models[part]["model_name"].endswith("ProgressModel") for part in parts)
 
     for cell in code_cells(notebook):
-        outputs = [] if HIDDEN.search(cell.source) else cell.outputs
+        outputs = [] if HIDDEN.search(cell.source) or is_exercise(cell) else cell.outputs
         cell.outputs = []
         for output in (each for each in outputs if not is_progress_bar(each)):
             last = cell.outputs[-1] if cell.outputs else {}

@@ -1,0 +1,1 @@
+"""What only the site and the notebooks that it hands out need."""
