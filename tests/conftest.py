@@ -1,8 +1,13 @@
 """Shared fixtures. Playwright is imported only when a browser test runs."""
 
+import os
 import shutil
 import signal
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -10,6 +15,46 @@ import pytest
 from minibook.app.cli import main
 
 pytest.register_assert_rewrite("explorers")
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture(scope="session")
+def built():
+    """The folder that holds the site: _build/html, or the one that MINIBOOK_SITE names."""
+    folder = Path(os.environ.get("MINIBOOK_SITE", Path(__file__).parents[1] / "_build" / "html"))
+    assert (folder / "index.html").exists(), "build the site first: make book"
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def site_root(built):
+    """The site's address. It is below the server's root, as it is on GitHub Pages."""
+    handler = partial(QuietHandler, directory=built.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{built.name}"
+        server.shutdown()
+
+
+@pytest.fixture(params=["en", "ko"])
+def language(request):
+    return request.param
+
+
+@pytest.fixture
+def site(site_root, language):
+    """The address of each edition in turn."""
+    return site_root if language == "en" else f"{site_root}/{language}"
+
+
+@pytest.fixture
+def site_folder(built, language):
+    """The folder of the edition that `site` serves."""
+    return built if language == "en" else built / language
 
 
 @pytest.fixture(scope="session")

@@ -3,9 +3,6 @@
 import base64
 import json
 import re
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import torch
@@ -41,22 +38,6 @@ def page_of(path):
 
 NOTEBOOKS = {page_of(path): notebooks.read(path) for path in notebooks.find_notebooks()}
 WITH_WIDGETS = [name for name, notebook in NOTEBOOKS.items() if stored_views(notebook)]
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *args):
-        pass
-
-
-@pytest.fixture(scope="module")
-def site():
-    """The site's address. It is below the server's root, as it is on GitHub Pages."""
-    assert (SITE / "index.html").exists(), "build the site first: make book"
-    handler = partial(QuietHandler, directory=SITE.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{SITE.name}"
-        server.shutdown()
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
