@@ -1,0 +1,42 @@
+"""Sphinx extension: build the book in the language that Sphinx's `language` names."""
+
+import json
+from pathlib import Path
+
+from docutils import nodes  # type: ignore[import-untyped]
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.util.typing import ExtensionMetadata
+
+from book.catalogs import site_translator, translate, translations
+
+
+def translate_source(app: Sphinx, docname: str, source: list[str]) -> None:
+    path = Path(app.env.doc2path(docname))
+    if path.suffix == ".ipynb":
+        source[0] = json.dumps(translate(json.loads(source[0]), path, app.config.language))
+
+
+def translate_contents(app: Sphinx, config: Config) -> None:
+    translated = site_translator(config.language)
+    for document in config.external_site_map.values():
+        for part in document.subtrees:
+            part.caption = part.caption and translated(part.caption)
+
+
+def keep_anchors(app: Sphinx, doctree: nodes.document) -> None:
+    """Give each section the anchor of its English heading, so that links fit both editions."""
+    known = translations(Path(app.env.doc2path(app.env.docname)), app.config.language)
+    english = {translation: source for source, translation in known.items()}
+    for section in doctree.findall(nodes.section):
+        anchor = nodes.make_id(english.get(section[0].rawsource, ""))
+        if anchor and anchor not in doctree.ids:
+            section["ids"].insert(0, anchor)
+            doctree.ids[anchor] = section
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.connect("config-inited", translate_contents, priority=901)  # _toc.yml is read at 900
+    app.connect("source-read", translate_source, priority=100)
+    app.connect("doctree-read", keep_anchors, priority=100)
+    return {"parallel_read_safe": True}
