@@ -15,7 +15,7 @@ jobs:
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash
@@ -28,9 +28,16 @@ jobs:
         run: choco install make --no-progress
       - run: make test PYTHON=python
 
+  # The parts of `make check`, side by side: in a row they take over half an hour.
   check:
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [lint, test-data, test-install, test-browser]
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
+    env:
+      UV_TORCH_BACKEND: cpu  # the install tests make several environments, and the disk is small
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -39,5 +46,10 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
-      - run: make .venv/with-dev && .venv/bin/playwright install --with-deps chromium
-      - run: make check
+      - if: matrix.part == 'lint'
+        run: |
+          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+          echo "$(go env GOPATH)/bin" >>"$GITHUB_PATH"
+      - if: matrix.part == 'test-install' || matrix.part == 'test-browser'
+        run: make .venv/with-dev && .venv/bin/playwright install --with-deps chromium
+      - run: make ${{ matrix.part }}
