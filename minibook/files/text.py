@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from .checkpoints import holds_model
-from .plain import TextFile, normalize_text
+from .plain import TextFile, check_size, normalize_text
 from .tables import Column, find_table
 
 _all_ = ["normalize_text"]
@@ -56,11 +56,6 @@ def _files_in(folder: Path) -> list[Path]:
     files = (f for f in sorted(folder.rglob("*")) if f.is_file() and f.parent not in models)
     return [f for f in files if not any(p.startswith(".") for p in f.relative_to(folder).parts)]
 
-
-def _check_size(size: int, limit: float) -> None:
-    if size > limit:
-        raise ValueError(f"the files hold {size:,} bytes, and the limit is {limit:,}")
-
 # %% ../../nbs/toolbox/text.ipynb #2563b8e0
 def _open(
     paths: Sequence[str | Path], columns: Sequence[Column | None],
@@ -68,18 +63,18 @@ def _open(
 ) -> list[Source]:  # fmt: skip
     named = [Path(path) for path in paths]
     found = [file for path in named for file in (_files_in(path) if path.is_dir() else [path])]
-    _check_size(sum(path.stat().st_size for path in found if path.is_file()), limit)
+    check_size(sum(path.stat().st_size for path in found if path.is_file()), limit)
     files = []
     for path in found:
         try:
-            files.append(TextFile(path, encoding))
+            files.append(TextFile(path, encoding, limit))
         except ValueError as error:
             if path in named:
                 raise
             _log.warning("skipped: %s", error)
     if not files:
         raise ValueError(f"there is no text file in {', '.join(map(str, paths))}")
-    _check_size(sum(file.size for file in files), limit)  # a pipe's size is known only now
+    check_size(sum(file.size for file in files), limit)  # a pipe's size is known only now
     sources = [Source(file, columns, format) for file in files]
     if (
         any(c is not None for c in columns)
@@ -116,9 +111,10 @@ def note_reading(sources: Sequence[Source]) -> None:
 def open_texts(
     *paths: str | Path, column: Column | None = None,
     encoding: str | None = None, format: str | None = None, plain_too: bool = False,
+    limit: float = float("inf"),
 ) -> list[Source]:  # fmt: skip
     """A `Source` for each text file. With `plain_too`, a `column` needs no table."""
-    return _open(paths, [column], encoding, format, float("inf"), plain_too)
+    return _open(paths, [column], encoding, format, limit, plain_too)
 
 
 def load_text(
