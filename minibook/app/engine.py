@@ -33,6 +33,7 @@ class Run:
         device: str | None = None, out: str | Path | None = None, overwrite: bool = False,
         resume: bool = False, save_every: float | None = None, accumulate: int | None = None,
         precision: str | None = None, progress: bool = True,
+        watch: Callable[["Run", float], None] | None = None,
     ) -> None:  # fmt: skip
         if steps is not None or seconds is not None:
             Budget(steps, seconds)  # refuses a bad one
@@ -47,6 +48,7 @@ class Run:
             resume,
         )
         self.save_every, self.progress = save_every, progress and self.team.rank == 0
+        self.watch = watch  # is shown the run and the loss after each step
         self._given = steps, seconds, seed, accumulate, precision
         self.folder: RunFolder | None = None  # in the first process alone
         self.settings: dict[str, Any] = {}

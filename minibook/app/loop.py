@@ -69,6 +69,8 @@ class Training(Generic[Bundle]):
                 done = budget.progress()
                 bar.set_postfix_str(f"step {budget.taken}, loss {loss:.3f}", refresh=False)
                 bar.update(min(done, 0.999) - bar.n)
+                if run.watch:
+                    run.watch(run, loss)
                 if done >= 1:
                     return None
                 if done * _CHECKS >= len(checks.history) + 1:
