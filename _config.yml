@@ -20,20 +20,27 @@ repository:
 sphinx:
   recursive_update: true
   local_extensions:
+    book.api_index: .
+    book.buttons: .
+    book.editions: .
+    book.live_gpt: .
     book.notebook_cells: .
+    book.search: .
     book.site_assets: .
+    book.theme: .
   config:
     include_patterns: ["nbs/**"]
     language: en
     html_show_copyright: false
+    html_use_index: false
     html_context:
       default_mode: auto
     html_theme_options:
+      article_header_end: [language-switch.html, article-header-buttons.html]
+      footer_content_items: []
       use_fullscreen_button: false
       navbar_persistent: []  # the sidebar already has a search box
     myst_heading_anchors: 3
-    nb_code_prompt_show: Show the code that draws this
-    nb_code_prompt_hide: Hide the code
     mathjax3_config:
       options:
         enableMenu: false  # its entries would load scripts from another host

@@ -30,10 +30,22 @@ def visible_cells(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return visible
 
 
+def dress_prose(cell: dict[str, Any]) -> None:
+    """Act on the tags of a Markdown cell, which myst-nb ignores."""
+    tags = cell["metadata"].get("tags", [])
+    for tag in {"hint", "solution"}.intersection(tags):
+        cell["source"] = f":::{{container}} exercise-{tag}\n\n{cell['source']}\n\n:::"
+    if "subpages" in tags:
+        cell["source"] += "\n\n:::{tableofcontents}\n:::"
+
+
 def clean_source(app: Sphinx, docname: str, source: list[str]) -> None:
     if str(app.env.doc2path(docname)).endswith(".ipynb"):
         notebook = json.loads(source[0])
         notebook["cells"] = visible_cells(notebook["cells"])
+        for cell in notebook["cells"]:
+            if cell["cell_type"] == "markdown":
+                dress_prose(cell)
         notebook["metadata"]["language_info"] = {"name": "python", "pygments_lexer": "ipython3"}
         source[0] = json.dumps(notebook)
 

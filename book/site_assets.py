@@ -1,5 +1,6 @@
 """Sphinx extension: serve every script, style and font from the site itself."""
 
+import re
 import shutil
 from importlib.resources import files
 from pathlib import Path
@@ -27,15 +28,23 @@ WIDGET_SCRIPTS = [
     "widget-setup.js",
     "vendor/@jupyter-widgets/html-manager/dist/embed-amd.js",
 ]
+# jupyter-book puts these on every page, though no notebook can use them.
+UNUSED = re.compile("thebe|toggle(button|hint|open)|design", re.IGNORECASE)
 
 
 def configure(app: Sphinx, config: Config) -> None:
+    shared = config.shared_static
     config.html_static_path.append(str(BOOK / "static"))
-    config.mathjax_path = "vendor/mathjax/es5/tex-chtml.js"
-    config.nb_ipywidgets_js = {script: {} for script in WIDGET_SCRIPTS}
+    config.html_favicon = str(BOOK / "static" / "favicon.svg")
+    config.mathjax_path = f"{shared}vendor/mathjax/es5/tex-chtml.js"
+    # Deferred, so that the text need not wait for them.
+    config.nb_ipywidgets_js = {shared + script: {"defer": "defer"} for script in WIDGET_SCRIPTS}
+    app.add_css_file(f"{shared}vendor/@fontsource-variable/noto-sans-kr/index.css")
 
 
 def copy_vendored(app: Sphinx) -> None:
+    if app.config.shared_static:
+        return
     vendor = Path(app.outdir, "_static", "vendor")
     for package, patterns in VENDORED.items():
         for pattern in patterns:
@@ -51,23 +60,23 @@ def copy_vendored(app: Sphinx) -> None:
     (vendor / "anywidget.js").write_bytes(script.read_bytes())
 
 
-def drop_thebe(
+def drop_unused(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
-    """jupyter-book adds Thebe, which runs cells on a remote kernel, even when it is off."""
     for kind in ("script_files", "css_files"):
         context[kind][:] = [
             asset
             for asset in context[kind]
-            if "thebe" not in f"{asset.filename} {asset.attributes.get('body')}".lower()
+            if not UNUSED.search(f"{asset.filename} {asset.attributes.get('body')}")
             or asset.attributes.get("type", "").endswith("json")  # widget state may hold any word
         ]
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    # The way from this edition's _static to another's, if that one holds the big files for both.
+    app.add_config_value("shared_static", "", "env")
     app.connect("config-inited", configure)
     app.connect("builder-inited", copy_vendored)
-    app.connect("html-page-context", drop_thebe, priority=900)
-    app.add_css_file("vendor/@fontsource-variable/noto-sans-kr/index.css")
+    app.connect("html-page-context", drop_unused, priority=900)
     app.add_css_file("book.css", priority=900)
     return {"parallel_read_safe": True}

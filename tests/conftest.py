@@ -1,6 +1,7 @@
 """Shared fixtures. Playwright is imported only when a browser test runs."""
 
 import os
+import re
 import shutil
 import signal
 import threading
@@ -90,7 +91,7 @@ def page(browser, problems):
             problems.append(f"status {response.status}: {response.url}")
 
     with browser.new_context(viewport={"width": 1280, "height": 1000}) as context:
-        context.route(lambda url: not url.startswith("http://127.0.0.1:"), block)
+        context.route(re.compile(r"^(?!http://127\.0\.0\.1:)"), block)
         page = context.new_page()
         page.on("console", on_console)
         page.on("response", on_response)

@@ -1,0 +1,115 @@
+"""What surrounds the text: menus, the language switch, colours, and the theme's own words."""
+
+import re
+
+import pytest
+from pages import PHONE, SAMPLING, TOKENIZER
+
+pytestmark = pytest.mark.browser
+
+HANGUL = re.compile("[가-힣]")
+
+
+@pytest.fixture
+def other(site_root, language):
+    """The address of the edition that `site` is not."""
+    return f"{site_root}/ko" if language == "en" else site_root
+
+
+def style(locator, name):
+    return locator.evaluate("(node, name) => getComputedStyle(node)[name]", name)
+
+
+def test_the_root_leads_to_the_front_page(site, page):
+    page.goto(f"{site}/")
+    page.wait_for_url(f"{site}/nbs/index.html")
+    assert re.fullmatch("minibook — (?!minibook).+", page.title())
+
+
+def test_the_menu_opens_on_a_phone_with_the_toolbox_folded(site, page):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{site}/nbs/toolbox/labels.html")
+    page.locator(".primary-toggle:visible").click()
+    menu = page.locator(".bd-links")
+    neighbour, stranger = (menu.locator(f"a[href='{name}.html']") for name in ("plots", "cli"))
+    neighbour.wait_for()
+    assert stranger.count() == 1 and not stranger.is_visible()
+    neighbour.click()
+    page.wait_for_url(f"{site}/nbs/toolbox/plots.html")
+
+
+def test_the_switch_keeps_the_page_and_the_section(site, other, page, problems):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{site}/{TOKENIZER}")
+    page.locator(".language-switch").press("Enter")
+    page.wait_for_url(f"{other}/{TOKENIZER}")
+    page.locator(".mb-view").first.wait_for()
+    page.locator("#exercises").evaluate("node => node.scrollIntoView({behavior: 'instant'})")
+    page.locator(".language-switch").click()
+    page.wait_for_url(f"{site}/{TOKENIZER}#exercises")
+    page.locator(".mb-view").first.wait_for()
+    page.wait_for_function(
+        "Math.abs(document.getElementById('exercises').getBoundingClientRect().top) < 200"
+    )
+
+
+def test_the_switch_keeps_the_search(site, other, page):
+    page.goto(f"{site}/search.html?q=softmax")
+    page.locator(".language-switch").click()
+    page.wait_for_url(f"{other}/search.html?q=softmax")
+    page.locator("#search-results li").first.wait_for()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_colours_follow_the_system_and_the_button(site, page, scheme):
+    def is_light(selector, name):
+        red, green, blue = re.findall(r"\d+", style(page.locator(selector).first, name))[:3]
+        return int(red) + int(green) + int(blue) > 3 * 128
+
+    def check(light):
+        assert is_light("body", "backgroundColor") == light
+        for text in [".bd-article p", ".mb-view", ".widget-label", ".language-switch"]:
+            assert is_light(text, "color") != light, text
+
+    page.emulate_media(color_scheme=scheme)
+    page.goto(f"{site}/{SAMPLING}")
+    check(light=scheme == "light")
+    page.locator(".theme-switch-button:visible").click()
+    page.reload()
+    check(light=scheme != "light")
+
+
+def test_lines_break_between_korean_words(site, page):
+    page.goto(f"{site}/{TOKENIZER}")
+    parts = ["h1", ".bd-article p", ".bd-links a", ".caption", ".toc-entry a", ".prev-next-title"]
+    for selector in parts:
+        assert style(page.locator(selector).last, "wordBreak") == "keep-all", selector
+
+
+def test_bold_before_a_particle_is_bold(site_root, page):
+    page.goto(f"{site_root}/ko/{TOKENIZER}")
+    bold = page.locator(".bd-article p > strong")
+    pairs = bold.evaluate_all("all => all.map(b => [b.textContent, b.nextSibling?.textContent])")
+    assert any(text.endswith(")") and HANGUL.match(after or "") for text, after in pairs)
+
+
+def test_the_theme_speaks_the_editions_language(site, page, language):
+    page.goto(f"{site}/{SAMPLING}")
+    page.locator(".copybtn").first.wait_for(state="attached")
+    texts = [".prev-next-subtitle", ".search-button__default-text", ".onthispage", ".caption-text"]
+    texts += ["#pst-skip-link", "#pst-back-to-top", "details.hide summary span", ".copybtn title"]
+    attributes = {
+        ".copybtn": "data-tooltip",
+        "input[name=q]": "placeholder",
+        ".prev-next-area a": "title",
+        ".theme-switch": "title",
+        ".theme-switch-button": "aria-label",
+        ".sidebar-toggle": "data-bs-original-title",
+    }
+    for selector in [*texts, *attributes]:
+        words = page.locator(selector).evaluate_all(
+            "(all, name) => all.map(node => name ? node.getAttribute(name) : node.textContent)",
+            attributes.get(selector),
+        )
+        assert words, selector
+        assert [each for each in words if bool(HANGUL.search(each)) != (language == "ko")] == []
