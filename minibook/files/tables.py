@@ -138,13 +138,20 @@ def _named_header(rows: Sequence[Row], names: Collection[str], least: int) -> in
     return None
 
 
+def _heads_numbers(rows: Sequence[Row], place: int) -> bool:
+    row, below = rows[place], rows[place + 1 :]
+    above = any(cell.strip() and _is_numeric(below, i) for i, cell in enumerate(row))
+    return above and not any(map(_NUMBER.fullmatch, row))
+
+
 def _unnamed_header(rows: Sequence[Row], width: int) -> int | None:
     full = (i for i, row in enumerate(rows[:12]) if len(row) >= width and any(row[1:]))
     if (place := next(full, None)) is None or any(map(_NUMBER.fullmatch, rows[place])):
         return None
     row, below = rows[place], rows[place + 1 :]
-    if any(cell.strip() and _is_numeric(below, i) for i, cell in enumerate(row)):
-        return place
+    if _heads_numbers(rows, place):  # merged cells leave gaps in the upper of two header rows
+        is_upper = not all(row[1:]) and all(0 < len(name.split()) < 4 for name in below[0])
+        return place + (is_upper and _heads_numbers(rows, place + 1))
     words = [
         all(cell.strip().isidentifier() for cell in each) for each in [row, *below] if any(each)
     ]
@@ -207,8 +214,8 @@ class Delimited(Table):
             layout.separator,
             0 if layout.header is None else layout.header + 1,
         )
-        self.spaced = _mostly(  # typed by hand, with a space after each separator
-            line.count(self.separator) == line.count(self.separator + " ") for line in layout.lines
+        self.spaced = _mostly(  # typed by hand, with a space or a quote after each separator
+            not re.search(f'{self.separator}[^ "]', line) for line in layout.lines
         )
         self.quoted = self.separator in ",;" or _obeys_quotes(file, self.separator, len(names))
         self.warned = False
