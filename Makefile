@@ -6,21 +6,33 @@ export PYTHONUTF8 := 1
 # One notebook at a time, since each uses every core. A missing glyph in a plot is an error.
 NBDEV_TEST := PYTHONWARNINGS=error:Glyph $(BIN)/nbdev_test --n_workers 0 --timing
 
-.PHONY: run test lab book check lint test-data test-install test-browser notebooks bench
+# Notebooks that make runs keep the playground's models apart from a reader's own.
+SCRATCH := rm -rf build/playground && MINIBOOK_PLAYGROUND="$(CURDIR)/build/playground"
+
+.PHONY: run test lab book handouts translations check lint test-data test-install test-browser \
+	notebooks bench
 
 run: .venv/with-package
 	$(BIN)/minibook demo --out runs/demo --overwrite
 
 test: .venv/with-test
-	$(NBDEV_TEST)
+	$(SCRATCH) $(NBDEV_TEST)
 	$(BIN)/pytest
 
 lab: .venv/with-lab
 	$(BIN)/jupyter lab nbs/index.ipynb
 
 book: .venv/with-book book/node_modules
-	rm -rf _build
-	$(BIN)/jupyter-book build . --warningiserror --keep-going
+	$(BIN)/python -m book.build
+
+# The notebooks without solutions, for a class. Options go in ARGS, such as "--language ko".
+OUT ?= runs/handouts
+handouts: .venv/with-book
+	$(BIN)/python -m book.handouts "$(OUT)" $(ARGS)
+
+# Bring the catalogs into line with the English, and list what needs translating.
+translations: .venv/with-test
+	$(BIN)/python -m book.translations --update
 
 check: lint test-data test-install test-browser
 
@@ -28,12 +40,15 @@ lint: .venv/with-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	actionlint
 
 # Every cell, those with downloads and peer libraries too, each notebook in a fresh kernel.
+# Then the tests that `make test` skips for want of an extra.
 test-data: .venv/with-dev
 	rm -rf _build/nbs && mkdir -p _build && cp -R nbs _build/nbs
 	$(BIN)/python scripts/run_notebooks.py $$(grep -rlE '#\| (real_data|peers)' _build/nbs --include '*.ipynb' | sort)
 	rm -rf _build/nbs
+	$(BIN)/pytest tests/test_onnx.py
 
 test-install: .venv/with-dev
 	$(BIN)/pytest -m install
@@ -44,12 +59,12 @@ test-browser: .venv/with-dev book
 # Export the package and refresh the stored outputs: of all notebooks, or of NBS="a.ipynb b.ipynb".
 notebooks: .venv/with-dev
 	$(BIN)/nbdev_export
-	$(BIN)/python scripts/run_notebooks.py $(NBS)
+	$(SCRATCH) $(BIN)/python scripts/run_notebooks.py $(NBS)
 
 # Run these on an idle machine. Afterwards, `make notebooks` carries the results into the chapters.
 BENCH ?= race budgets speedrun generation tokenizing units ladder word2vec elmo transfer \
-	translation pretrained trainer plays finetuning laws large timings gpu
-bench: .venv/with-dev
+	translation pretrained trainer plays finetuning laws large live_gpt timings gpu
+bench: .venv/with-dev book
 	for name in $(BENCH) report; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
 .venv/pyvenv.cfg:

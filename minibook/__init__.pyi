@@ -10,6 +10,7 @@ from .app.run import train_text as train_text
 from .app.translator import Translator as Translator
 from .app.translator import train_translator as train_translator
 from .app.words import embed_text as embed_text
+from .app.workbench import Playground as Playground
 from .attention import SelfAttention as SelfAttention
 from .batching import all_windows as all_windows
 from .batching import get_batch as get_batch

@@ -53,6 +53,7 @@ def current_views():
     """Each script in `show` with its style: widgets.css, and then its own if it has one."""
     texts = {path.name: path.read_text("utf-8") for path in ROOT.glob("minibook/show/*.*s")}
     shared = texts.pop("widgets.css")
+    texts["frames.js"] += texts.pop("frames_boxes.js") + texts.pop("frames_charts.js")
     return [
         (script, shared + texts.get(name.removesuffix(".js") + ".css", ""))
         for name, script in texts.items()
