@@ -181,6 +181,7 @@ def language_models(given: Inputs) -> Cases:
         "finetune: running text": lambda: mb.finetune(gpt, text, **QUICK),
         "finetune: rows": lambda: mb.finetune(gpt, given.lines, **QUICK),
         "export": lambda: mb.export(gpt, at("hf"), to="hf", overwrite=True),
+        "export: ONNX": lambda: mb.export(lm, at("fast.onnx"), to="onnx", overwrite=True),
     }
 
 
@@ -222,6 +223,7 @@ def commands(given: Inputs) -> Cases:
         "inspect": "fast 고객",
         "finetune": f"gpt text.txt {out}",
         "export": "gpt --to hf --out hf --overwrite",
+        "export: ONNX": "fast --to onnx --out fast.onnx --overwrite",
         "embed: one epoch": "text.txt --out out.vec --overwrite --epochs 1",
         "similar": f"words.vec {word}",
         "train-translator": f"pairs.csv {out}",

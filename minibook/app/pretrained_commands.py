@@ -9,7 +9,7 @@ import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from .export import export
+from .export import FORMATS, export
 from minibook.app.options import (
     AddCommand,
     add_reading_options,
@@ -49,9 +49,7 @@ def _read(paths: Sequence[str], args: argparse.Namespace, rows: bool | None) -> 
     reading = reading_options(args)
     if args.prefix_column:
         return _prefixed(load_rows(*paths, extra=args.prefix_column, **reading), args.prefix_names)
-    sources = open_texts(*paths, **reading, plain_too=rows is not None)
-    if (size := sum(source.file.size for source in sources)) > MAX_BYTES:
-        raise ValueError(f"the files hold {size:,} bytes, and the limit is {MAX_BYTES:,}")
+    sources = open_texts(*paths, **reading, plain_too=rows is not None, limit=MAX_BYTES)
     if any(source.is_table for source in sources) if rows is None else rows:
         found: str | list[str] = [row[0] for source in sources for row in source.rows()]
     else:
@@ -97,8 +95,8 @@ def _add_finetune_options(command: argparse.ArgumentParser) -> None:
 
 def register(add_command: AddCommand) -> None:
     _add_finetune_options(add_command("finetune", _finetune, "train a copy of a model on new text"))
-    add = add_command("export", _export, "write a model to a folder for sharing").add_argument
+    add = add_command("export", _export, "write a model in a form for sharing").add_argument
     add("folder", metavar="DIR", help="a saved model")
-    add("--to", required=True, choices=["hf", "minibook"], help="hf, for transformers, needs a gpt")
-    add("--out", required=True, metavar="PATH", help="the folder to write")
+    add("--to", required=True, choices=FORMATS, help="hf needs a gpt; onnx, a gpt or fast model")
+    add("--out", required=True, metavar="PATH", help="the folder to write; for onnx, the file")
     add("--overwrite", action="store_true", help="replace an earlier export there")
