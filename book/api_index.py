@@ -36,9 +36,12 @@ def public_names() -> dict[str, str]:
 
 
 def summary(name: str) -> str:
-    """The first paragraph of a public name's docstring, on one line."""
+    """The first paragraph of a public name's docstring, or else the fields of a dataclass."""
     definition = definitions((ROOT / public_names()[name]).read_text(encoding="utf-8"))[name]
-    return " ".join((ast.get_docstring(definition) or "").partition("\n\n")[0].split())
+    if docstring := ast.get_docstring(definition):
+        return " ".join(docstring.partition("\n\n")[0].split())
+    fields = [each.target for each in definition.body if isinstance(each, ast.AnnAssign)]
+    return ", ".join(f"`{ast.unparse(field)}`" for field in fields)
 
 
 def table(language: str) -> str:

@@ -32,10 +32,11 @@ class EnglishAndKorean(SearchEnglish):
 
 class Builder(StandaloneHTMLBuilder):
     def index_page(self, pagename: str, doctree: nodes.document, title: str) -> None:
-        """Index a page without its answers to exercises, and without what only points elsewhere."""
+        """Index a page without its answers to exercises, and without what the site adds to it."""
         doctree = doctree.deepcopy()
         for node in list(doctree.findall(nodes.Element)):
-            if UNSEARCHED.intersection(node["classes"]):
+            is_notice = isinstance(node, nodes.raw) and "edition-notice" in node.astext()
+            if is_notice or UNSEARCHED.intersection(node["classes"]):
                 node.parent.remove(node)
         super().index_page(pagename, doctree, title)
 

@@ -47,16 +47,20 @@ def configure(app: Sphinx, config: Config) -> None:
     app.add_js_file(None, body=script, priority=600)
 
 
-def fill_frame(
+def mend_words(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
-    language = app.config.language
-    ours, book_theme = theme_words(language), context["translate"]
+    ours, book_theme = theme_words(app.config.language), context["translate"]
     # Templates call `translate` in sphinx-book-theme, and `gettext` in the theme beneath it.
     context["translate"] = lambda text: ours.get(text) or book_theme(text)
     context["gettext"] = lambda text: ours.get(text) or app.translator.gettext(text)
 
-    root = "../" * (page.count("/") + (language != "en"))
+
+def list_editions(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+) -> None:
+    """Tell the templates the language, the name and the address of this page in each edition."""
+    root = "../" * (page.count("/") + (app.config.language != "en"))
     context["editions"] = [
         (
             each,
@@ -69,6 +73,8 @@ def fill_frame(
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", configure)
-    app.connect("html-page-context", fill_frame, priority=800)
+    # At 500 the theme sets its own words, and drops each template that comes out empty.
+    app.connect("html-page-context", list_editions, priority=400)
+    app.connect("html-page-context", mend_words, priority=600)
     app.add_js_file("language-switch.js", loading_method="defer")
     return {"parallel_read_safe": True}

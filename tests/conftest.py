@@ -15,7 +15,7 @@ import pytest
 
 from minibook.app.cli import main
 
-pytest.register_assert_rewrite("explorers")
+pytest.register_assert_rewrite("explorers", "frame_panels")
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

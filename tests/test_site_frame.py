@@ -40,13 +40,15 @@ def test_the_menu_opens_on_a_phone_with_the_toolbox_folded(site, page):
 
 def test_the_switch_keeps_the_page_and_the_section(site, other, page, problems):
     page.set_viewport_size(PHONE)
-    page.goto(f"{site}/{TOKENIZER}")
-    page.locator(".language-switch").press("Enter")
-    page.wait_for_url(f"{other}/{TOKENIZER}")
+    page.goto(f"{site}/{SAMPLING}")
+    switch = page.locator(".language-switch")
+    assert switch.bounding_box()["y"] >= 0
+    switch.press("Enter")
+    page.wait_for_url(f"{other}/{SAMPLING}")
     page.locator(".mb-view").first.wait_for()
     page.locator("#exercises").evaluate("node => node.scrollIntoView({behavior: 'instant'})")
     page.locator(".language-switch").click()
-    page.wait_for_url(f"{site}/{TOKENIZER}#exercises")
+    page.wait_for_url(f"{site}/{SAMPLING}#exercises")
     page.locator(".mb-view").first.wait_for()
     page.wait_for_function(
         "Math.abs(document.getElementById('exercises').getBoundingClientRect().top) < 200"
@@ -94,7 +96,7 @@ def test_bold_before_a_particle_is_bold(site_root, page):
 
 
 def test_the_theme_speaks_the_editions_language(site, page, language):
-    page.goto(f"{site}/{SAMPLING}")
+    page.goto(f"{site}/{TOKENIZER}")
     page.locator(".copybtn").first.wait_for(state="attached")
     texts = [".prev-next-subtitle", ".search-button__default-text", ".onthispage", ".caption-text"]
     texts += ["#pst-skip-link", "#pst-back-to-top", "details.hide summary span", ".copybtn title"]

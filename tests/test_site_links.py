@@ -55,8 +55,8 @@ def test_each_public_name_leads_to_the_cell_that_defines_it(site_folder):
         assert re.search(rf"^(def|class) {name}\b", cell.pre.text, re.MULTILINE), name
         defined = getattr(minibook, name)
         assert cell.select_one(".export-label").text == f"{defined.__module__.replace('.', '/')}.py"
-        summary = row.select("td")[1].text
-        assert re.findall(r"\w+", summary)[:3] == re.findall(r"\w+", defined.__doc__)[:3], name
+        summary = set(re.findall(r"\w+", row.select("td")[1].text))
+        assert summary and summary <= set(re.findall(r"\w+", defined.__doc__)), name
 
 
 def test_each_page_names_its_editions(built, site_folder, language):

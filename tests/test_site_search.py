@@ -37,8 +37,9 @@ def test_a_public_name_leads_to_its_cell(site, page):
     assert search(page, site, "CharTokenizer")[0] == f"{TOKENIZER}#api-CharTokenizer"
 
 
-def test_the_start_of_a_korean_word_is_found_in_either_edition(site, page):
-    assert TOKENIZER in search(page, site, "안녕")  # the chapter encodes 안녕하세요
+def test_korean_is_found_in_either_edition(site, page):
+    assert TOKENIZER in search(page, site, "언어를")
+    assert "nbs/reference/glossary.html" in search(page, site, "토크나이저는")
 
 
 @pytest.mark.parametrize(

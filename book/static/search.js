@@ -36,8 +36,9 @@ Object.assign(Scorer, {
 // An excerpt comes from the prose if the words are there, and never from a solution.
 Search.htmlToText = (html, anchor) => {
   const article = new DOMParser().parseFromString(html, "text/html").querySelector(".bd-article");
-  const unseen = "script, style, .headerlink, .export-label, .exercise-hint, .exercise-solution";
-  for (const element of article.querySelectorAll(`h1, ${unseen}`)) element.remove();
+  const frame = "h1, script, style, .headerlink, .export-label, .run-it, .live-gpt, .edition-notice";
+  const folded = ".exercise-hint, .exercise-solution, summary";
+  for (const element of article.querySelectorAll(`${frame}, ${folded}`)) element.remove();
   const part = (anchor && article.querySelector(`[id="${anchor.slice(1)}"]`)) || article;
   part.append(...part.querySelectorAll(".cell"));
   return part.textContent.replace(/\s+/g, " ");
