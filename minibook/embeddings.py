@@ -98,20 +98,20 @@ def common_words(sentences: Iterable[Sequence[str]], min_count: int) -> dict[str
         raise ValueError(f"the text is too small for a min-count of {min_count}: {found}; {advice}")
     return dict(common.most_common())
 
-# %% ../nbs/4_meaning/14_embeddings.ipynb #c1c2fb7f
+# %% ../nbs/4_meaning/14_embeddings.ipynb #674bdc8d
 def pad(rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
     """`rows` in one tensor, (B, T, ...), and the mask of the places that are real, (B, T)."""
     padded = nn.utils.rnn.pad_sequence(list(rows), batch_first=True)
     lengths = torch.tensor([len(row) for row in rows])
     return padded, (torch.arange(padded.size(1)) < lengths[:, None]).to(padded.device)
 
-# %% ../nbs/4_meaning/14_embeddings.ipynb #05fcb072
+# %% ../nbs/4_meaning/14_embeddings.ipynb #da26572c
 def masked_mean(x: Tensor, mask: Tensor) -> Tensor:
     """The average of the real positions of each row: (B, T, C) -> (B, C)."""
     words = mask.sum(dim=1, keepdim=True).clamp(min=1)  # clamp: raise a 0 to 1, to divide by it
     return (x * mask[..., None]).sum(dim=1) / words
 
-# %% ../nbs/4_meaning/14_embeddings.ipynb #f721571e
+# %% ../nbs/4_meaning/14_embeddings.ipynb #4aec3c0f
 def group_by_length(rows: Iterable[int], lengths: Sequence[float], tokens: int) -> list[list[int]]:
     """`rows` in groups of similar length, each of which pads to about `tokens` at most."""
     groups: list[list[int]] = []
@@ -121,7 +121,7 @@ def group_by_length(rows: Iterable[int], lengths: Sequence[float], tokens: int) 
         groups[-1].append(row)
     return groups
 
-# %% ../nbs/4_meaning/14_embeddings.ipynb #7a887c70
+# %% ../nbs/4_meaning/14_embeddings.ipynb #a74d2050
 def batches_by_length(lengths: Sequence[float], tokens: int, seed: int = 0) -> Iterator[list[int]]:
     """The rows of one batch after another, for ever. An epoch holds each row once."""
     for epoch in count():

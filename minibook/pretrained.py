@@ -48,7 +48,7 @@ def from_gpt2(settings: Mapping[str, Any], weights: Mapping[str, Tensor]) -> Min
                 weight.copy_(turned(name, weights[gpt2_name(name)]))
     return model.eval()
 
-# %% ../nbs/5_transfer/18_pretrained.ipynb #51842e89
+# %% ../nbs/5_transfer/18_pretrained.ipynb #980dea9f
 def fold_bias(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
     """Weights that give the same logits with no bias in the head."""
     folded, head = dict(weights), weights["head.weight"]  # (V, C)
@@ -59,7 +59,7 @@ def fold_bias(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
     folded["norm.weight"], folded["norm.bias"] = (head.new_ones(head.size(1)) for _ in range(2))
     return folded
 
-# %% ../nbs/5_transfer/18_pretrained.ipynb #b61d36d2
+# %% ../nbs/5_transfer/18_pretrained.ipynb #52e76318
 def to_gpt2(model: MiniGPT) -> tuple[dict[str, Any], dict[str, Tensor]]:
     """The GPT-2 configuration and weights that compute what `model` does."""
     config = model.config

@@ -65,9 +65,7 @@ class Table:
         mean_squares = slopes.norm(dim=-1).square() / slopes.size(1)  # norm: a vector's length
         self.squares.index_add_(0, ids, mean_squares)
         steps = -self.rate / self.squares[ids].sqrt()
-        self.vectors.index_add_(
-            0, ids, slopes.mul_(steps[:, None])
-        )  # a repeated id gets every move
+        self.vectors.index_add_(0, ids, slopes.mul_(steps[:, None]))
 
 # %% ../nbs/4_meaning/15_word2vec.ipynb #aaa227ec
 def keep_chances(counts: Tensor, threshold: float) -> Tensor:
@@ -122,10 +120,8 @@ def learn_vectors(
         for places in deal_runs(ids, chances, generator):
             darts = torch.rand(len(places), config.negatives, generator=generator) * ends[-1]
             both = torch.cat([ids[places], torch.searchsorted(ends[:-1], darts)], dim=1).to(device)
-            run, weights = (
-                both[:, :RUN],
-                pair_weights(sentence_of[places].to(device), config.window),
-            )
+            run = both[:, :RUN]  # (B, RUN); in `both`, the negatives come after it
+            weights = pair_weights(sentence_of[places].to(device), config.window)
             slopes = slopes_of(F.embedding(run, u.vectors), F.embedding(both, v.vectors), weights)
             u.move(run, slopes[0])
             v.move(both, slopes[1])
