@@ -5,6 +5,7 @@ import time
 from itertools import combinations
 
 import torch
+from frame_panels import READ_FRAME, check_frames
 from pytest import approx
 
 from minibook.sampling import next_probs
@@ -250,6 +251,7 @@ CHECKS = {
     "neighbours": check_neighbours,
     "senses": check_senses,
     "examples": check_steps,
+    "frames": check_frames,
 }
 
 
@@ -300,18 +302,21 @@ def exercise(box, array, labels):
     [compare] = [CHECKS[name] for name in labels if name in CHECKS]
 
     def check():
-        drawn = box.evaluate(READ_PAGE)
+        drawn = box.evaluate(READ_FRAME if compare is check_frames else READ_PAGE)
         compare(drawn, array, **labels)
         return drawn["sliders"]
 
     box.locator(".mb-view").wait_for()
     names = list(eventually(check))
     assert names, "no sliders"
+    height = box.bounding_box()["height"]
     for name, handle in zip(names, box.get_by_role("slider").all(), strict=True):
         values = set()
         for key in KEYS:
             handle.press(key)
             values.add(eventually(check)[name])
+            if compare is check_frames:
+                assert box.bounding_box()["height"] == approx(height, abs=0.5), "the page jumps"
         assert len(values) > 1, f"the keyboard does not move {name}"
     if compare in (check_neighbours, check_senses):
         choose_on_maps(box, check, labels)

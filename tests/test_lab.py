@@ -1,15 +1,12 @@
 """The widgets in a real JupyterLab, with a kernel, on awkward numbers and hostile labels."""
 
 import json
-import os
-import secrets
-import subprocess
-import sys
 
 import nbformat
 import pytest
 import torch
-from explorers import eventually, exercise
+from explorers import exercise
+from lab_server import run_all, serve
 
 from minibook.show.labels import visible
 
@@ -49,6 +46,7 @@ CELLS = [
 # These widgets work out what to draw in Python, so the test makes each a second time to compare.
 SET_UP = f"""
 import torch
+from minibook.show.frames import Bars, Curves, Grid, Note, Points, Tokens, explore
 from minibook.show.maps import explore_neighbours, explore_senses
 from minibook.show.steps import Example, Step, explore_steps
 
@@ -62,59 +60,54 @@ chances = [*top, (hostile[4], 0)]
 training = [Step(hostile[:n], top, *chances[n], [1, 0]) for n in range(1, 5)]
 inference = [Step(hostile[:1] * n, top, None, None, [0.3, 0.7]) for n in range(1, 7)]
 examples = [Example(hostile[:2], training, steps) for steps in (inference[:2], inference)]
+
+odd = torch.tensor([0.5, -2, torch.nan, torch.inf, -torch.inf, 0, 1e-3, 30, -0.25])
+
+def boxes(text, a_slider_with_a_very_long_name):
+    n = a_slider_with_a_very_long_name
+    lit = [(0, 1), (n - 1, 0)]
+    return [
+        Tokens(words[: 9 * n], lit=[1, n], dim=[0], below=(hostile * n), title=text),
+        Grid(n * odd.view(3, 3), hostile[:3], hostile[3:6], lit, title=text),
+        Grid(vectors[-n:] / 10**n),
+        Bars(dict(zip(hostile[: 2 * n], odd)), title=text, format="<b>{{:.2f}}"),
+        Bars({{text: 0.3 * n}}, top=1),
+        *[Note((text + "\\n") * n)] * (n > 1),
+    ]
+
+def charts(log, size):
+    lines = {{hostile[0]: (range(9), size * odd), hostile[3]: ([1, 5, 2000], [3, 2, size])}}
+    return [
+        Curves(lines, [(2, size), (torch.nan, 1)], *hostile[:3], log=log),
+        Curves({{"": ([0, 1, 2], [0, size, 1])}}, [(1, 1)], xlim=(0, 1.5), ylim=(-1, 2)),
+        Points(size * vectors[-40:, :2], words[:40], (hostile * 5)[:40], title=hostile[1]),
+        Points(odd[:8].view(4, 2)),
+    ]
 """
 CALLS = [
     "explore_neighbours(vectors, words, count=15)",
     "explore_senses(models, sentences, (hostile[:4] * 3)[:9], '$x$', hostile)",
     "explore_steps(examples)",
+    "explore(boxes, text=hostile, a_slider_with_a_very_long_name=range(1, 5))",
+    "explore(charts, {'size': 1}, log=['', 'x', 'y', 'xy'], size=[0, 1, 2.5])",
 ]
 
 
 @pytest.fixture
 def notebook_url(tmp_path):
-    """Serve a notebook of those cells from a JupyterLab that ignores the user's own settings."""
+    """Serve a notebook of those cells from JupyterLab."""
     torch.save((LOGITS, WEIGHTS), tmp_path / "arrays.pt")
     notebook = nbformat.v4.new_notebook(
         cells=[nbformat.v4.new_code_cell(source) for source in [*CELLS, SET_UP, *CALLS]],
         metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
     )
     nbformat.write(notebook, tmp_path / "widgets.ipynb")
-    token = secrets.token_hex()
-    folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
-    env = os.environ | {name: str(tmp_path / name) for name in folders} | {"JUPYTER_TOKEN": token}
-    options = [
-        "--ip=127.0.0.1",
-        "--port=0",
-        "--no-browser",
-        "--allow-root",
-        "--expose-app-in-browser",
-        # Each of these would ask the internet for something.
-        "--LabApp.news_url=None",
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-
-    def address():
-        found = [path.read_text("utf-8") for path in tmp_path.glob("*/jpserver-*.json")]
-        assert found and found[0].endswith("}"), "JupyterLab did not start"
-        return json.loads(found[0])["url"]
-
-    command = [sys.executable, "-m", "jupyterlab", *options]
-    with subprocess.Popen(command, cwd=tmp_path, env=env) as server:
-        try:
-            yield f"{eventually(address, seconds=60)}lab/tree/widgets.ipynb?token={token}"
-        finally:
-            server.terminate()
+    with serve(tmp_path / "widgets.ipynb") as url:
+        yield url
 
 
 def test_widgets_work_in_jupyterlab(notebook_url, page, problems):
-    page.set_default_timeout(90_000)
-    page.set_viewport_size({"width": 1280, "height": 7000})  # JupyterLab draws only cells in view
-    page.goto(notebook_url)
-    page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
-    )
-    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+    run_all(page, notebook_url, height=12000)
 
     def shown(**labels):
         return {name: [visible(text) for text in texts] for name, texts in labels.items()}
