@@ -104,7 +104,7 @@ def train_elmo(
         tokenizer = ElmoTokenizer(nouns, list(common_words(train, min_count))[:MOST_WORDS])
         sizes = tokenizer.vocab_size, tokenizer.characters.vocab_size, width, 16 * width // 5
         config = ElmoConfig(*sizes)
-        check_config("elmo", asdict(config) | {"layers": 10 * config.layers})  # with Adam's state
+        check_config("elmo", asdict(config), training=True)
         model = TwoWayModel(config).to(run.device)
         _log.info("training on %s: %s", run.device, config)
         loss_of, batches, adamw = prepare_elmo(model, tokenizer, train, run.seed)

@@ -52,7 +52,7 @@ def check_memory(needed: float, device: torch.device, what: str, advice: str = "
 
 # %% ../../nbs/toolbox/limits.ipynb #61f78a50
 def count_weights(kind: str, config: Mapping[str, Any]) -> int:
-    """About how many weights such a model has. For another kind, its layers alone are counted."""
+    """About how many weights such a model has."""
     V, C, layers = (int(config.get(name, 0)) for name in ("vocab_size", "width", "layers"))
     match kind:
         case "bigram":
@@ -64,12 +64,19 @@ def count_weights(kind: str, config: Mapping[str, Any]) -> int:
             return tables * C + 12 * layers * C * C
         case "fast":
             return int((2 * V + config["rows"]) * C + (4 + 2 * config["hidden"]) * layers * C * C)
-    return 8 * layers * C * C
+        case "elmo":
+            letters = 64 * config["characters"] + (3 * 64 + C) * config["filters"]
+            return int(letters + V * C + 2 * 8 * layers * C * C)  # an LSTM for each direction
+        case "translator":
+            tables = V + int(config["source_vocab_size"])
+            return tables * C + (12 + 16) * layers * C * C  # a decoder block attends twice
+    return 0  # whoever builds the model refuses an unknown kind
 
-
-def check_config(kind: str, config: Mapping[str, Any]) -> None:
-    """Refuse a model that is too large to build."""
-    check_memory(4 * count_weights(kind, config), torch.device("cpu"), "this model")
+# %% ../../nbs/toolbox/limits.ipynb #0eaff530
+def check_config(kind: str, config: Mapping[str, Any], training: bool = False) -> None:
+    """Refuse a model that is too large to build or, with `training`, to keep five times over."""
+    numbers = count_weights(kind, config) * (5 if training else 1)
+    check_memory(4 * numbers, torch.device("cpu"), "this run" if training else "this model")
 
 
 def check_training(kind: str, config: Mapping[str, Any], tokens: int, device: torch.device) -> None:

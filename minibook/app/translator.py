@@ -96,7 +96,7 @@ def _held_out_loss(model: Seq2Seq, val: Sequence[Encoded]) -> float:
 def _configure(corpus: PairCorpus, width: int, layers: int) -> Seq2SeqConfig:
     sizes = corpus.tokenizer.source.vocab_size, corpus.tokenizer.target.vocab_size
     config = Seq2SeqConfig(*sizes, width, width // 32, layers, LONGEST)
-    check_config("translator", asdict(config) | {"layers": 20 * layers})  # two stacks, in training
+    check_config("translator", asdict(config), training=True)
     return config
 
 
