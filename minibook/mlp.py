@@ -16,9 +16,7 @@ from .bigram import NextTokenModel
 def with_previous(x: Tensor, context: int) -> Tensor:
     """Join each vector of `x` to the ones before it, `context` vectors in all."""
     T = x.size(1)
-    x = F.pad(
-        x, (0, 0, context - 1, 0)
-    )  # (before, after) for C, then for T: zeros before the start
+    x = F.pad(x, (0, 0, context - 1, 0))  # zeros (before, after) along C, then along T
     return torch.cat([x[:, i : i + T] for i in range(context)], dim=-1)  # (B, T, context * C)
 
 # %% ../nbs/2_context/07_mlp.ipynb #2bebd1b0

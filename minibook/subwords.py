@@ -265,9 +265,8 @@ def _spell(merges: Sequence[Pair]) -> list[bytes]:
 def _names(special_tokens: Sequence[str]) -> list[str]:
     names = list(special_tokens)
     if isinstance(special_tokens, str) or "" in names or len(set(names)) < len(names):
-        raise ValueError(
-            f"special tokens must be a list of different names, not {special_tokens!r}"
-        )
+        need = "special tokens must be a list of different names"
+        raise ValueError(f"{need}, not {special_tokens!r}")
     return names
 
 # %% ../nbs/3_better_and_faster/12_subwords.ipynb #71a5e4a8
@@ -320,7 +319,7 @@ def _stand_ins() -> dict[int, str]:
     others = [byte for byte in range(256) if byte not in plain]
     return {byte: chr(byte) for byte in plain} | {b: chr(256 + n) for n, b in enumerate(others)}
 
-
+# %% ../nbs/3_better_and_faster/12_subwords.ipynb #9042e2d5
 def to_tokenizers_json(tokenizer: BPETokenizer) -> dict[str, Any]:
     """The contents of a `tokenizer.json` that encodes as `tokenizer` does."""
     stand_ins = _stand_ins()
@@ -328,18 +327,8 @@ def to_tokenizers_json(tokenizer: BPETokenizer) -> dict[str, Any]:
     vocab = {name: i for i, name in enumerate(names)}
     if len(vocab) < len(names):
         raise ValueError("a special token is spelled like an ordinary one: give it another name")
-    words = {
-        "type": "Split",
-        "pattern": {"Regex": WORD.pattern},
-        "behavior": "Isolated",
-        "invert": False,
-    }
-    as_bytes = {
-        "type": "ByteLevel",
-        "add_prefix_space": False,
-        "trim_offsets": False,
-        "use_regex": False,
-    }
+    words = dict(type="Split", pattern={"Regex": WORD.pattern}, behavior="Isolated", invert=False)
+    as_bytes = dict(type="ByteLevel", add_prefix_space=False, trim_offsets=False, use_regex=False)
     merges = [f"{names[a]} {names[b]}" for a, b in tokenizer.merges]
     return {
         "version": "1.0",
