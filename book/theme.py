@@ -54,6 +54,8 @@ def mend_words(
     # Templates call `translate` in sphinx-book-theme, and `gettext` in the theme beneath it.
     context["translate"] = lambda text: ours.get(text) or book_theme(text)
     context["gettext"] = lambda text: ours.get(text) or app.translator.gettext(text)
+    if "body" in context:  # myst-nb's label is English, and hides the prompt from screen readers
+        context["body"] = context["body"].replace(' aria-label="Toggle hidden content"', "")
 
 
 def list_editions(

@@ -99,7 +99,7 @@ def test_the_theme_speaks_the_editions_language(site, page, language):
     page.goto(f"{site}/{TOKENIZER}")
     page.locator(".copybtn").first.wait_for(state="attached")
     texts = [".prev-next-subtitle", ".search-button__default-text", ".onthispage", ".caption-text"]
-    texts += ["#pst-skip-link", "#pst-back-to-top", "details.hide summary span", ".copybtn title"]
+    texts += ["#pst-skip-link", "#pst-back-to-top", "details.hide summary p", ".copybtn title"]
     attributes = {
         ".copybtn": "data-tooltip",
         "input[name=q]": "placeholder",
