@@ -187,7 +187,7 @@ class Classifier(nn.Module):
         read = self.lstm(self.dropout(self.embed(x)))[0]  # (B, T, 64), between -1 and 1
         return self.head(read.masked_fill(~mask[..., None], -1).amax(dim=1))  # (B, 2)
 
-# %% ../nbs/4_meaning/16_elmo.ipynb #9926cfe2
+# %% ../nbs/4_meaning/16_elmo.ipynb #798612a5
 def train_classifier(
     model: Classifier, inputs: Sequence[Tensor], labels: Tensor, steps: int, seed: int = 0
 ) -> None:

@@ -146,7 +146,7 @@ class Seq2SeqConfig:
     block_size: int = 128  # the most tokens on either side
     dropout: float = 0.2
 
-# %% ../nbs/5_transfer/17_translation.ipynb #a5695193
+# %% ../nbs/5_transfer/17_translation.ipynb #821526e0
 class Seq2Seq(nn.Module):
     """An encoder-decoder Transformer: from one sequence to another."""
 
@@ -177,13 +177,13 @@ class Seq2Seq(nn.Module):
             x = block.write(x, memory)
         return self.head(self.norm(x))  # (B, T, V)
 
-# %% ../nbs/5_transfer/17_translation.ipynb #ce557e9e
+# %% ../nbs/5_transfer/17_translation.ipynb #e3e6b737
 def translation_loss(model: nn.Module, batch: Sequence[Tensor], smoothing: float = 0.0) -> Tensor:
     source, mask, given, targets = (part.to(next(model.parameters()).device) for part in batch)
     logits = model(source, mask, given).flatten(0, 1)
     return F.cross_entropy(logits, targets.flatten(), label_smoothing=smoothing)
 
-# %% ../nbs/5_transfer/17_translation.ipynb #b6d09bc4
+# %% ../nbs/5_transfer/17_translation.ipynb #8b1c3931
 def even_out(step: Tensor) -> Tensor:
     """A matrix with the directions of `step`, all at a strength of very roughly 1."""
     if step.size(0) > step.size(1):  # the flat way round is cheaper
@@ -194,7 +194,7 @@ def even_out(step: Tensor) -> Tensor:
         x = 3.4445 * x + (2.0315 * square @ square - 4.775 * square) @ x
     return x
 
-# %% ../nbs/5_transfer/17_translation.ipynb #7026a58d
+# %% ../nbs/5_transfer/17_translation.ipynb #3639528d
 class EvenAdamW(torch.optim.AdamW):
     def __init__(self, model: Seq2Seq) -> None:
         inside = [*model.encoder.parameters(), *model.decoder.parameters()]
@@ -214,7 +214,7 @@ class EvenAdamW(torch.optim.AdamW):
             size = rate * max(1, w.size(0) / w.size(1)) ** 0.5
             w.copy_(old * (1 - 0.3 * rate) + size * even_out(w - old))  # with weight decay
 
-# %% ../nbs/5_transfer/17_translation.ipynb #31be1fe5
+# %% ../nbs/5_transfer/17_translation.ipynb #f0724cef
 class SourcePredictor:
     """Predicts the next target token of each row, for targets that grow a token at a time."""
 
@@ -238,7 +238,7 @@ class SourcePredictor:
             cache.keys = select_rows(cache.keys, rows, cache.length)
             cache.values = select_rows(cache.values, rows, cache.length)
 
-# %% ../nbs/5_transfer/17_translation.ipynb #2c3122b4
+# %% ../nbs/5_transfer/17_translation.ipynb #0947abf3
 def write_greedily(
     predict: SourcePredictor, start: int, caps: list[int], stop: Stop
 ) -> list[list[int]]:
@@ -248,14 +248,13 @@ def write_greedily(
         so_far, room = [[start, *written[row]] for row in rows], max(caps) - len(written[rows[0]])
         for i, token in sample_many(predict, so_far, min(4, room), [keep_best], stop=stop):
             written[rows[i]].append(token)
-        going = [
-            i for i, r in enumerate(rows) if len(written[r]) < caps[r] and not stop(written[r])
-        ]
+        done = [len(written[row]) >= caps[row] or stop(written[row]) for row in rows]
+        going = [i for i in range(len(rows)) if not done[i]]
         predict.select(torch.tensor(going, dtype=torch.long))
         rows = [rows[i] for i in going]
     return [ids[:cap] for ids, cap in zip(written, caps)]
 
-# %% ../nbs/5_transfer/17_translation.ipynb #c836285d
+# %% ../nbs/5_transfer/17_translation.ipynb #22910a96
 def length_cap(model: Seq2Seq, source: Sequence[int]) -> int:
     return min(model.config.block_size, 2 * len(source) + 32)
 
@@ -278,7 +277,7 @@ def translate_ids(
                 written[rows[0]] = list(best.tokens)
     return [written[row] for row in range(len(sources))]
 
-# %% ../nbs/5_transfer/17_translation.ipynb #049673ed
+# %% ../nbs/5_transfer/17_translation.ipynb #80a9b793
 def families(pairs: Sequence[Pair]) -> list[list[Pair]]:
     """`pairs` in groups, such that no sentence occurs in two groups."""
     leader: dict[str, str] = {}
@@ -296,7 +295,7 @@ def families(pairs: Sequence[Pair]) -> list[list[Pair]]:
         groups.setdefault(find(pair[0]), []).append(pair)
     return list(groups.values())
 
-# %% ../nbs/5_transfer/17_translation.ipynb #11e5601c
+# %% ../nbs/5_transfer/17_translation.ipynb #544d1ddc
 def split_pairs(pairs: Sequence[Pair], held_out: int) -> tuple[list[Pair], list[Pair]]:
     """Pairs to train on, and about `held_out` others that share no sentence with them."""
     groups = families(pairs)
