@@ -101,6 +101,8 @@ def check_grid(drawn, panel, alike):
         if "." in cell["text"] and "e" not in cell["text"]:
             decimals = len(cell["text"].partition(".")[2])
             assert number(cell["text"]) == approx(value, abs=0.501 * 10**-decimals)
+        elif own < 100 and cell["text"].isdigit():
+            assert number(cell["text"]) == value
         assert cell["lit"] == ([row, column] in panel["lit"])
         if value and math.isfinite(value):
             red, _, blue, alpha = cell["colour"]
