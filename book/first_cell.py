@@ -14,7 +14,6 @@ NEEDS: dict[str, list[str]] = {
     "15_word2vec": ["gensim"],
     "17_translation": ["sacrebleu"],
     "18_pretrained": [*HUB, "transformers"],
-    "19_finetuning": HUB,
 }
 
 # `%pip` would carry on after a failure, and may replace a library that the kernel has loaded.
