@@ -38,11 +38,10 @@ class FastConfig:
 
     def __post_init__(self) -> None:
         if min(astuple(self)) < 1 or self.rows < 2 or self.width % (2 * self.heads):
-            raise ValueError(
-                f"sizes must be positive, and each head's share of the width even: {self}"
-            )
+            need = "sizes must be positive, and each head's share of the width even"
+            raise ValueError(f"{need}: {self}")
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #e09235c8
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #a6ffd043
 class RotaryAttention(SelfAttention):
     """Attention whose queries and keys are turned by their position."""
 
@@ -61,23 +60,22 @@ class RotaryAttention(SelfAttention):
         q, k = (torch.view_as_complex(t.float().unflatten(-1, (-1, 2))) * turns for t in (q, k))
         return torch.view_as_real(q).flatten(-2), torch.view_as_real(k).flatten(-2), v
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #94222470
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #6f889c0f
 class CachedRotary(CachedAttention):
     def project(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         return cast(RotaryAttention, self.attention).project(x, start=self.length)
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #cda6b3d6
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #6269ef06
 def ngram_rows(idx: Tensor, multipliers: Tensor, vocab_size: int, rows: int) -> Tensor:
     """For each position, the rows of its token and of the longer runs that end there."""
     order = len(multipliers)
-    recent = (
-        F.pad(idx + 1, (order - 1, 0)).unfold(1, order, 1).flip(-1)
-    )  # (B, T, order), newest first
+    padded = F.pad(idx + 1, (order - 1, 0))  # 0 now means "before the start"
+    recent = padded.unfold(1, order, 1).flip(-1)  # (B, T, order): the last few ids, newest first
     found = (recent * multipliers).cumsum(dim=-1) % (rows - 1) + vocab_size
     found[..., 0] = idx  # single tokens need no hash: the first rows of the table are theirs
     return found
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #bc987191
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #efa8dc33
 class NGramEmbedding(nn.Module):
     """A position's vector is the sum of its token's row and its n-grams' rows."""
 
@@ -104,7 +102,7 @@ class NGramEmbedding(nn.Module):
             weights = (torch.rand_like(weights) < weights).float()
         return self.table(rows, None, weights).view(len(idx), -1, self.config.width)
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #efa8dc33
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #47895a14
 class FastGPT(Transformer):
     """A GPT with n-gram embeddings and rotary positions."""
 
@@ -121,7 +119,7 @@ class FastGPT(Transformer):
         self.norm = make_norm()
         self.head = nn.Linear(C, config.vocab_size)
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #47895a14
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #fa5a6a36
 class RowDescent:
     """Gradient descent on the rows of a table that the last batch used."""
 
@@ -136,15 +134,14 @@ class RowDescent:
 
     def step(self, factor: float) -> None:
         slopes = cast(Tensor, self.sums.grad)  # (B*T, C)
-        rate = (
-            self.rate * factor / (slopes.square().mean().sqrt() + 1e-12)
-        )  # as if their size were 1
+        typical = slopes.square().mean().sqrt() + 1e-12
+        rate = self.rate * factor / typical  # as if the slopes had a size of 1
         self.visits.index_add_(0, self.rows.flatten(), self.used.flatten())
         sizes = -rate * self.used * (self.visits[self.rows] + 10).rsqrt()  # (B*T, order)
         moves = sizes[:, :, None] * slopes[:, None]  # (B*T, order, C)
         self.weight.index_add_(0, self.rows.flatten(), moves.flatten(0, 1))
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #fa5a6a36
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #414bb04f
 class Adam:
     """Adam's two running averages, and a call to PyTorch's own step."""
 
@@ -161,7 +158,7 @@ class Adam:
             amsgrad=False, maximize=False,
         )  # fmt: skip
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #414bb04f
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #40c721bb
 def frequencies(data: Tensor, vocab_size: int) -> Tensor:
     """Each token's share of `data`, smoothed so that none is zero."""
     counts = torch.bincount(data, minlength=vocab_size) + 0.5
@@ -181,7 +178,7 @@ def sampled_loss(model: FastGPT, frequency: Tensor, batch: Batch) -> Tensor:
     weight, bias, targets = narrow_head(model.head, frequency, y.flatten())
     return F.cross_entropy(F.linear(model.features(x).flatten(0, 1), weight, bias), targets)
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #9d60acb4
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #0a2ddade
 def shuffled_batches(
     source: Tensor, batch_size: int, block_size: int, seed: int = 0
 ) -> Iterator[Batch]:
@@ -194,7 +191,7 @@ def shuffled_batches(
         for first in range(0, max(1, len(deck) - batch_size + 1), batch_size):
             yield windows_at(source, deck[first : first + batch_size], block_size)
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #e71e6475
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #37ad5cd5
 def distrust_rare(embed: NGramEmbedding, data: Tensor, rare: float) -> None:
     """Trust each n-gram's row according to how often `data` uses it."""
     counts, V = torch.zeros_like(embed.trust), embed.config.vocab_size
@@ -202,7 +199,7 @@ def distrust_rare(embed: NGramEmbedding, data: Tensor, rare: float) -> None:
         counts += torch.bincount(embed.rows(part[None].long()).flatten(), minlength=len(counts))
     embed.trust[V:] = (counts / (counts + rare))[V:]
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #37ad5cd5
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #2d2f9f0d
 class Forgetting:
     """Shrinks the n-gram rows, and their visit counts, by `rate` in each step."""
 
@@ -216,7 +213,7 @@ class Forgetting:
             self.descent.visits *= math.exp(-self.owed)
             self.owed = 0.0
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #2d2f9f0d
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #d9f8fd0d
 class Average:
     """The running mean of snapshots of some weights."""
 
@@ -235,7 +232,7 @@ class Average:
             weight.copy_(mean)
         self.means = []
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #d9f8fd0d
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #8f4e73ca
 @dataclass(frozen=True)
 class Plan:
     config: FastConfig
@@ -250,7 +247,7 @@ class Plan:
     forget: float  # per epoch
     average: float  # the last share of the run, whose weights are averaged
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #8f4e73ca
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #22256f02
 _SIZES = [  # width, layers, window, tokens in a step, and the tokens that it must get to read
     (128, 4, 256, 4096, 15_000_000),
     (96, 2, 256, 4096, 3_000_000),
@@ -271,7 +268,7 @@ def _choose_size(
             return width, layers, min(window, per_step // 2, length // 2), per_step, reads
     raise AssertionError("the smallest size needs nothing")
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #cbfcb522
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #0abdd71c
 def make_plan(length: int, frequency: Tensor, seconds: float = 0, steps: int = 0) -> Plan:
     """Every setting, for a text of `length` tokens and a budget in seconds or steps."""
     V, most = len(frequency), length * min(8, length ** (1 / 6))
@@ -281,16 +278,8 @@ def make_plan(length: int, frequency: Tensor, seconds: float = 0, steps: int = 0
     surprise = max(1.0, float(-(frequency * frequency.log()).sum()))
     order = min(8, max(3, round(2 * math.log(fresh) / surprise) - 2))
     rows = int(min(2**24 / width, max(4096, fresh)))
-    config = FastConfig(
-        V,
-        window,
-        width,
-        max(1, width // 48),
-        layers,
-        hidden=2 if width == 32 else 3,
-        order=order,
-        rows=rows,
-    )
+    heads, hidden = max(1, width // 48), 2 if width == 32 else 3
+    config = FastConfig(V, window, width, heads, layers, hidden, order, rows)
     gently = max(1, epochs) ** -0.5  # the more epochs, the smaller the steps
     return Plan(
         config, batch_size=per_step // window, max_steps=math.ceil(most / per_step),
@@ -300,7 +289,7 @@ def make_plan(length: int, frequency: Tensor, seconds: float = 0, steps: int = 0
         average=0.5 * (epochs > 2),
     )  # fmt: skip
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #7533d4ce
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #10e7c97b
 class FastOptimizer:
     """Steps the table, the blocks and the head, each in its own way."""
 
@@ -335,7 +324,7 @@ class FastOptimizer:
         self.descent.hook.remove()
         self.descent.weight.requires_grad_(True)
 
-# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #cbad19f4
+# %% ../nbs/3_better_and_faster/11_speedrun.ipynb #31eff7db
 def prepare_fast(
     plan: Plan, data: Tensor, frequency: Tensor, progress: Callable[[], float]
 ) -> tuple[FastGPT, Callable[[Batch], Tensor], FastOptimizer]:
@@ -344,7 +333,6 @@ def prepare_fast(
     if plan.rare:
         distrust_rare(cast(NGramEmbedding, model.embed), data, plan.rare)
     model.to(frequency.device).head.bias.data = frequency.log()
-    loss_of = (
-        partial(sampled_loss, model, frequency) if plan.sampled else partial(batch_loss, model)
-    )
-    return model, loss_of, FastOptimizer(model, plan, len(data), progress)
+    sampled, full = partial(sampled_loss, model, frequency), partial(batch_loss, model)
+    optimizer = FastOptimizer(model, plan, len(data), progress)
+    return model, sampled if plan.sampled else full, optimizer
