@@ -63,7 +63,7 @@ class Texts:
     def add(self, name: str, content: IO[bytes]) -> None:
         """Store a file, and choose it."""
         content.seek(0)
-        checksum = hashlib.file_digest(content, "sha256").hexdigest()[:12]  # type: ignore[arg-type]
+        checksum = hashlib.file_digest(content, "sha256").hexdigest()[:12]  # type: ignore[call-overload]
         name = re.sub(r"[^\w. -]", "_", normalize_text(name))[-60:].strip(". ") or "text"
         content.seek(0)
         _replace(self.folder / checksum / name, content)
