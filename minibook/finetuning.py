@@ -63,7 +63,7 @@ def real_token_loss(model: Transformer, batch: Batch) -> Tensor:
     real = y != IGNORE  # (B, T)
     return F.cross_entropy(model.head(model.features(x)[real]), y[real])  # (N, V) and (N,)
 
-# %% ../nbs/5_transfer/19_finetuning.ipynb #9c405d27
+# %% ../nbs/5_transfer/19_finetuning.ipynb #244d66cd
 class LoRA(nn.Module):
     """A linear layer, plus a correction that passes through only `rank` numbers."""
 
@@ -77,7 +77,7 @@ class LoRA(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         return self.layer(x) + self.up(self.down(x))
 
-# %% ../nbs/5_transfer/19_finetuning.ipynb #fab226e5
+# %% ../nbs/5_transfer/19_finetuning.ipynb #7d6695b4
 def add_lora(model: nn.Module, rank: int) -> None:
     """Freeze `model`, and give each linear layer but a tied head a correction that can learn."""
     model.requires_grad_(False)
@@ -86,7 +86,7 @@ def add_lora(model: nn.Module, rank: int) -> None:
         if isinstance(layer, nn.Linear) and not (tied and name == "head"):
             model.set_submodule(name, LoRA(layer, rank))
 
-# %% ../nbs/5_transfer/19_finetuning.ipynb #b5e9854d
+# %% ../nbs/5_transfer/19_finetuning.ipynb #3c49b9e9
 Model = TypeVar("Model", bound=nn.Module)
 
 

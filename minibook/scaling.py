@@ -11,7 +11,7 @@ from torch import Tensor
 
 from .training import AnyBatch, Optimizer
 
-# %% ../nbs/5_transfer/20_scaling.ipynb #1c8067ea
+# %% ../nbs/5_transfer/20_scaling.ipynb #0bc8f6e2
 class Accumulating:
     """Wraps an optimizer, so that the slopes of `parts` batches add up to one step."""
 
@@ -27,7 +27,7 @@ class Accumulating:
         if self.seen % self.parts == 0:  # only after the last
             self.optimizer.step()
 
-# %% ../nbs/5_transfer/20_scaling.ipynb #01fd13db
+# %% ../nbs/5_transfer/20_scaling.ipynb #f812fb09
 def in_bfloat16(
     loss_of: Callable[[AnyBatch], Tensor], device: torch.device
 ) -> Callable[[AnyBatch], Tensor]:
