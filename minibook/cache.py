@@ -49,7 +49,7 @@ def select_rows(room: Tensor, rows: Tensor, length: int) -> Tensor:
     room[:, :, :length] = filled
     return room
 
-# %% ../nbs/3_better_and_faster/10_cache.ipynb #fdaa57ff
+# %% ../nbs/3_better_and_faster/10_cache.ipynb #52dc57ff
 class CachedPredictor:
     """Predicts as `model.predict` does, for one batch of texts that grow a token at a time."""
 
