@@ -25,7 +25,7 @@ CHECKS = Path(str(files("minibook.show") / "checks"))
 
 @cache
 def _translations(language: str) -> dict[Any, Any]:
-    found = {}
+    found: dict[Any, Any] = {}
     for path in (CHECKS / language).glob("*.po"):
         with path.open("rb") as file:
             found |= {message.id: message.string for message in read_po(file)}

@@ -1,0 +1,135 @@
+"""The Korean edition is whole, and differs from the English in nothing but its words."""
+
+import ast
+import json
+
+import pytest
+from babel.messages.catalog import Catalog
+
+from book import catalogs, messages, passages, translations
+from minibook.show.exercises import check
+
+NOTEBOOKS = [source for source in messages.sources() if source.suffix == ".ipynb"]
+CHECKS = [path for path in NOTEBOOKS if catalogs.gives_feedback(path)]
+MARKDOWN = """## A title
+
+Two lines of
+**prose** with `x`.
+
+- An item that
+  goes on.
+
+```python
+words = "stay"
+```
+
+$$a + b$$
+
+<details><summary>Hint</summary>
+
+| one | two |
+|---|---|
+| 1 | 2 |
+
+</details>"""
+
+
+def test_nothing_needs_translating():
+    assert list(translations.problems("ko")) == [], "run: make translations"
+
+
+def test_each_notebook_has_a_catalog_of_its_own():
+    paths = [catalogs.catalog_path(source, "ko") for source in messages.sources()]
+    assert len({str(path).lower() for path in paths}) == len(paths)
+
+
+def test_passages_are_the_words_and_nothing_else():
+    assert passages.passages(MARKDOWN) == [
+        "A title",
+        "Two lines of **prose** with `x`.",
+        "An item that goes on.",
+        "<details><summary>Hint</summary>",
+        "| one | two |\n|---|---|\n| 1 | 2 |",
+    ]
+    rewritten = passages.rewrite(MARKDOWN, lambda text: "글").split("\n\n")
+    code = '```python\nwords = "stay"\n```'
+    assert rewritten == ["## 글", "글", "- 글", code, "$$a + b$$", "글", "글", "</details>"]
+
+
+def test_bold_before_a_particle_is_bold():
+    text = "**토큰(token)**은 `2 ** 3 ** 2`가 아닙니다."
+    assert "<strong>" not in passages.PARSER.render(text)
+    html = passages.PARSER.render(passages.rewrite("English", lambda _: text))
+    assert "<strong>토큰(token)</strong>은 <code>2 ** 3 ** 2</code>" in html
+
+
+@pytest.mark.parametrize(
+    "english, korean, fault",
+    [
+        ("Call `f` on $x$, [here](a.ipynb).", "[여기](a.ipynb)서 $x$에 `f`를 씁니다.", None),
+        ("Call `f`.", " ", "missing"),
+        ("Call it.", None, "missing"),
+        ("Call `f`.", "`g`를 부릅니다.", "lacks `f`, adds `g`"),
+        ("`f` and `f`", "`f` 둘", "lacks `f`"),
+        ("Take $x^2$.", "$x^3$을 봅니다.", "lacks $x^2$, adds $x^3$"),
+        ("See [it](a.ipynb).", "[이것](b.ipynb)을 봅니다.", "lacks (a.ipynb), adds (b.ipynb)"),
+        ("It is {total:.1f}.", "합이 {total}입니다.", "lacks {total:.1f}, adds {total}"),
+        ("A *query*.", "*쿼리(query)*는", "adds a bare *"),
+        ("| a |\n|---|\n| b |", "| 가 |\n|---|", "lacks a table row"),
+    ],
+)
+def test_a_translation_that_differs_is_a_fault(english, korean, fault):
+    catalog = Catalog()
+    catalog.add(english, korean)
+    assert list(translations.faults([english], catalog)) == ([(fault, english)] if fault else [])
+
+
+def test_rewording_makes_a_translation_stale_and_loses_nothing(tmp_path, monkeypatch):
+    old, new = "83% of the rows sum to one.", "83% of the columns sum to one."
+    catalog = Catalog()
+    catalog.add(old, "행의 83%는 합이 1입니다.")
+    assert list(translations.faults([new], catalog)) == [("missing", new), ("unused", old)]
+
+    monkeypatch.setattr(catalogs, "catalog_path", lambda *_: tmp_path / "ko" / "page.po")
+    translations.write_catalog(translations.updated(catalog, [new]), tmp_path / "ko" / "page.po")
+    catalog = catalogs.read_catalog(tmp_path, "ko")
+    assert list(translations.faults([new], catalog)) == [("stale", new)]
+    assert catalog[new].string == "행의 83%는 합이 1입니다."
+    assert catalogs.translator(tmp_path, "ko")(new) == new  # a stale one is never shown
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_code_and_outputs_are_the_same(path):
+    def code(notebook):
+        cells = notebook["cells"]
+        prose = [passages.PARSER.parse("".join(c["source"])) for c in cells if "outputs" not in c]
+        return (
+            [(cell["source"], cell["outputs"]) for cell in cells if "outputs" in cell],
+            [t.content for tokens in prose for t in tokens if t.type in ("fence", "math_block")],
+            notebook["metadata"],
+        )
+
+    english = json.loads(path.read_bytes())
+    korean = catalogs.translate(english, path, "ko")
+    assert code(korean) == code(english)
+    assert "모델이 번역" in korean["cells"][-1]["source"]
+
+
+@pytest.mark.parametrize("path", CHECKS, ids=lambda p: p.stem)
+def test_all_feedback_is_in_a_catalog(path):
+    """A message that is put together at run time would stay English, unnoticed."""
+    name = path.stem.replace("check_", "checks/")
+    module = ast.parse((catalogs.ROOT / f"minibook/show/{name}.py").read_text("utf-8"))
+    given = [
+        call.args[call.func.id == "expect"]
+        for call in ast.walk(module)
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("say", "expect")
+    ]
+    texts = {getattr(each, "value", ast.unparse(each)) for each in given} - {"message"}
+    assert texts and texts == set(messages.feedback(path))
+
+
+def test_checks_speak_the_readers_language(monkeypatch):
+    assert "Pass the function" in check(None).text
+    monkeypatch.setenv("MINIBOOK_LANGUAGE", "ko")
+    assert "함수" in check(None).text
