@@ -47,7 +47,8 @@ def test_the_switch_keeps_the_page_and_the_section(site, other, page, problems):
     page.wait_for_url(f"{other}/{SAMPLING}")
     page.locator(".mb-view").first.wait_for()
     page.locator("#exercises").evaluate("node => node.scrollIntoView({behavior: 'instant'})")
-    page.locator(".language-switch").click()
+    box = switch.bounding_box()  # `switch.click()` would scroll the page first
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     page.wait_for_url(f"{site}/{SAMPLING}#exercises")
     page.locator(".mb-view").first.wait_for()
     page.wait_for_function(
