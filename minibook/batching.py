@@ -21,7 +21,7 @@ def train_val_split(data: Data, val_fraction: float = 0.1) -> tuple[Data, Data]:
     cut = int(len(data) * (1 - val_fraction))
     return data[:cut], data[cut:]
 
-# %% ../nbs/1_next_character/02_batching.ipynb #dd5e25ec
+# %% ../nbs/1_next_character/02_batching.ipynb #9d922849
 Batch = tuple[Tensor, Tensor]  # inputs and targets
 
 
@@ -30,7 +30,7 @@ def windows_at(source: Tensor, starts: Tensor, block_size: int) -> Batch:
     positions = starts[:, None] + torch.arange(block_size)  # (B, T)
     return source[positions].long(), source[positions + 1].long()  # long: 64-bit whole numbers
 
-# %% ../nbs/1_next_character/02_batching.ipynb #9d922849
+# %% ../nbs/1_next_character/02_batching.ipynb #da20e162
 def get_batch(
     source: Tensor, batch_size: int, block_size: int, generator: torch.Generator | None = None
 ) -> Batch:
@@ -42,7 +42,7 @@ def get_batch(
     starts = torch.randint(len(source) - block_size, (batch_size,), generator=generator)
     return windows_at(source, starts, block_size)
 
-# %% ../nbs/1_next_character/02_batching.ipynb #d2acbcc6
+# %% ../nbs/1_next_character/02_batching.ipynb #5010e177
 def seeded(seed: int, step: int = 0) -> torch.Generator:
     """A source of random numbers that depends on `seed` and `step` alone."""
     return torch.Generator().manual_seed(seed * 1_000_003 + step)
@@ -52,10 +52,10 @@ def random_batches(
     source: Tensor, batch_size: int, block_size: int, seed: int = 0
 ) -> Iterator[Batch]:
     """One random batch after another, for ever."""
-    for step in count():
+    for step in count():  # 0, 1, 2, ...
         yield get_batch(source, batch_size, block_size, seeded(seed, step))
 
-# %% ../nbs/1_next_character/02_batching.ipynb #652e647a
+# %% ../nbs/1_next_character/02_batching.ipynb #9b502e66
 IGNORE = -100
 
 

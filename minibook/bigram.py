@@ -56,9 +56,8 @@ class NextTokenModel(nn.Module):
         """`idx` with `max_new_tokens` sampled tokens added to each row."""
         filters = make_filters(temperature, top_k, top_p)
         with evaluating(self):
-            return torch.cat(
-                [idx, *sample(self.predict, idx, max_new_tokens, filters, generator)], 1
-            )
+            new = sample(self.predict, idx, max_new_tokens, filters, generator)
+            return torch.cat([idx, *new], dim=1)
 
 # %% ../nbs/1_next_character/05_bigram.ipynb #52563861
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def pair_loss(probs: Tensor, ids: Tensor) -> float:
     given = probs[ids[:-1], ids[1:]]  # a list of rows and a list of columns: a cell for each pair
     return -given.log().mean().item()
 
-# %% ../nbs/1_next_character/03_counting.ipynb #e969ba9b
+# %% ../nbs/1_next_character/03_counting.ipynb #ea6cdf57
 def bits_per_byte(loss: float, tokens: int, n_bytes: int) -> float:
     """Convert a loss per token, measured on `tokens` tokens that take up `n_bytes` bytes."""
     return loss * tokens / math.log(2) / n_bytes

@@ -16,14 +16,11 @@ from torch import Tensor
 def draw(probs: Tensor, generator: torch.Generator | None = None) -> Tensor:
     """Pick one id from each row of `probs`, each with its own probability."""
     ends = probs.cumsum(dim=-1)  # (B, V): running totals
-    dart = 1 - torch.rand(
-        len(probs), 1, generator=generator, device=probs.device
-    )  # (B, 1), never 0
-    return torch.searchsorted(
-        ends, dart * ends[:, -1:]
-    )  # (B, 1): the first end at or past the dart
+    chance = torch.rand(len(probs), 1, generator=generator, device=probs.device)  # (B, 1)
+    dart = (1 - chance) * ends[:, -1:]  # above 0, and at most the last end
+    return torch.searchsorted(ends, dart)  # (B, 1): the first end at or past the dart
 
-# %% ../nbs/1_next_character/04_sampling.ipynb #8eeb868a
+# %% ../nbs/1_next_character/04_sampling.ipynb #f273ce70
 Predictor = Callable[[Tensor], Tensor]  # ids (B, T) -> logits (B, V)
 Filter = Callable[[Tensor], Tensor]  # logits (B, V) -> logits (B, V)
 
@@ -34,7 +31,7 @@ def filtered_probs(logits: Tensor, filters: Sequence[Filter]) -> Tensor:
         logits = change(logits)
     return logits.softmax(dim=-1)
 
-# %% ../nbs/1_next_character/04_sampling.ipynb #f273ce70
+# %% ../nbs/1_next_character/04_sampling.ipynb #b2189cec
 def sample(
     predict: Predictor,
     idx: Tensor,
@@ -51,25 +48,25 @@ def sample(
         idx[:, t : t + 1] = chosen  # append
         yield chosen
 
-# %% ../nbs/1_next_character/04_sampling.ipynb #80b69da9
+# %% ../nbs/1_next_character/04_sampling.ipynb #56e5dfb6
 def keep_best(logits: Tensor) -> Tensor:
     """Rule out every token but the best. Of several equally good ones, the first stays."""
     best = logits.argmax(dim=-1, keepdim=True)  # (B, 1): where the largest score is
-    tokens = torch.arange(logits.size(-1), device=logits.device)  # (V,), on the same processor
+    tokens = torch.arange(logits.size(-1), device=logits.device)  # (V,): 0, 1, 2, ...
     return logits.masked_fill(tokens != best, -torch.inf)  # -inf wherever the test is true
 
-# %% ../nbs/1_next_character/04_sampling.ipynb #dde927f3
+# %% ../nbs/1_next_character/04_sampling.ipynb #9ae96b17
 def apply_temperature(logits: Tensor, temperature: float) -> Tensor:
     """Sharpen the distribution (below 1) or flatten it (above 1). Zero means greedy."""
     return keep_best(logits) if temperature < 1e-6 else logits / temperature
 
-# %% ../nbs/1_next_character/04_sampling.ipynb #2f4aaeba
+# %% ../nbs/1_next_character/04_sampling.ipynb #2b3ff46e
 def keep_top_k(logits: Tensor, k: int) -> Tensor:
     """Rule out every token that scores below the `k`-th best."""
     threshold = logits.topk(min(k, logits.size(-1))).values[..., -1:]  # (B, 1)
     return logits.masked_fill(logits < threshold, -torch.inf)  # (B, V)
 
-# %% ../nbs/1_next_character/04_sampling.ipynb #3e234591
+# %% ../nbs/1_next_character/04_sampling.ipynb #a7d1261e
 def keep_top_p(logits: Tensor, p: float) -> Tensor:
     """Keep the best tokens, as few as it takes for their probabilities to reach `p`."""
     ranked = logits.sort(dim=-1, descending=True).values  # (B, V)
@@ -78,7 +75,7 @@ def keep_top_p(logits: Tensor, p: float) -> Tensor:
     threshold = ranked.gather(-1, last)  # (B, 1): from each row, the score at that rank
     return logits.masked_fill(logits < threshold, -torch.inf)
 
-# %% ../nbs/1_next_character/04_sampling.ipynb #1637504e
+# %% ../nbs/1_next_character/04_sampling.ipynb #d3875b50
 def make_filters(
     temperature: float = 1.0, top_k: int | None = None, top_p: float | None = None
 ) -> list[Filter]:
@@ -96,7 +93,7 @@ def make_filters(
         filters.append(partial(keep_top_p, p=top_p))
     return filters
 
-# %% ../nbs/1_next_character/04_sampling.ipynb #ded0369c
+# %% ../nbs/1_next_character/04_sampling.ipynb #87fd2bdd
 def next_probs(
     logits: Tensor, temperature: float = 1.0, top_k: int | None = None, top_p: float | None = None
 ) -> Tensor:

@@ -44,7 +44,7 @@ def batch_loss(model: NextTokenModel, batch: Batch) -> Tensor:
     x, y = batch
     return model(x.to(device), y.to(device))[1]
 
-# %% ../nbs/1_next_character/06_training.ipynb #38680f30
+# %% ../nbs/1_next_character/06_training.ipynb #6069e2de
 def estimate_loss(
     model: NextTokenModel, train_data: Tensor, val_data: Tensor,
     batch_size: int, block_size: int, eval_iters: int = 20,
@@ -57,7 +57,7 @@ def estimate_loss(
             losses[name] = sum(batch_loss(model, batch).item() for batch in batches) / eval_iters
     return losses
 
-# %% ../nbs/1_next_character/06_training.ipynb #6069e2de
+# %% ../nbs/1_next_character/06_training.ipynb #74e99411
 def fit(
     model: NextTokenModel, optimizer: Optimizer, train_data: Tensor, val_data: Tensor,
     steps: int, batch_size: int, block_size: int, eval_every: int = 100, seed: int = 0,
@@ -73,12 +73,12 @@ def fit(
             history.append({"step": step, **measure()})
     return history
 
-# %% ../nbs/1_next_character/06_training.ipynb #c20240ae
+# %% ../nbs/1_next_character/06_training.ipynb #9da837ce
 def warm_up_and_decay(progress: float) -> float:
     """Climb from 0.1 to 1 early in a run, then sink in a straight line to 0 at its end."""
     return max(0.0, min(0.1 + 20 * progress, 1.0, 1.25 * (1 - progress)))
 
-# %% ../nbs/1_next_character/06_training.ipynb #5bc55456
+# %% ../nbs/1_next_character/06_training.ipynb #cceb9b97
 class Scheduled:
     """Wraps an optimizer: clips the slopes, and scales the learning rate by the schedule."""
 
@@ -98,12 +98,12 @@ class Scheduled:
             group["lr"] = rate * factor
         self.optimizer.step()
 
-
+# %% ../nbs/1_next_character/06_training.ipynb #8fcd1690
 def by_steps(steps: int) -> Callable[[], float]:
     """Progress for a run of `steps` steps: each call returns the next of 0, 1/steps, 2/steps..."""
     return partial(next, (step / steps for step in range(steps)))
 
-# %% ../nbs/1_next_character/06_training.ipynb #cceb9b97
+# %% ../nbs/1_next_character/06_training.ipynb #f099c72d
 def mean_loss(model: NextTokenModel, x: Tensor, y: Tensor) -> float:
     """The loss over any number of windows, with each real target counting equally."""
     rows, total = max(1, 1024 // x.size(1)), 0.0
