@@ -1,19 +1,19 @@
 """Find all the English that needs a translation: in notebooks, the README and the site's code."""
 
-import io
+import ast
 import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from babel.messages.extract import extract
+from babel.messages.extract import extract_from_file
 
 from book.catalogs import README, ROOT, SITE, gives_feedback, image_of
 from book.passages import passages
 
-# The functions whose argument is translated, and which argument that is if not the first.
-FEEDBACK_CALLS = {"say": None, "expect": (2,)}
-SITE_CALLS = {"_": None}
+# The functions that translate one of their arguments, and its position.
+FEEDBACK_CALLS = {"say": 0, "expect": 1}
+SITE_CALLS = {"_": 0}
 
 
 def sources() -> list[Path]:
@@ -22,16 +22,23 @@ def sources() -> list[Path]:
     return [*sorted(notebooks), README, SITE]
 
 
-def _called(method: str, code: str, calls: dict[str, tuple[int] | None]) -> list[str]:
-    found = extract(method, io.BytesIO(code.encode()), calls)  # type: ignore[arg-type]
-    return [str(message) for _, message, _, _ in found]
+def _called(code: str, functions: dict[str, int]) -> list[str]:
+    """The strings given to `functions`. Babel's extractor miscounts arguments after a `{1, 2}`."""
+    given = [
+        call.args[functions[call.func.id]]
+        for call in ast.walk(ast.parse(code))
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name)
+        if call.func.id in functions
+    ]
+    given.sort(key=lambda each: each.lineno)
+    return [str(each.value) for each in given if isinstance(each, ast.Constant)]
 
 
 def feedback(notebook: Path) -> list[str]:
     """The messages of a notebook's checks."""
     cells = json.loads(notebook.read_bytes())["cells"] if gives_feedback(notebook) else []
     exported = [code for cell in cells if (code := "".join(cell["source"])).startswith("#| export")]
-    return _called("python", "\n".join(exported), FEEDBACK_CALLS)
+    return _called("\n".join(exported), FEEDBACK_CALLS)
 
 
 def _prose(notebook: Path) -> Iterator[str]:
@@ -45,9 +52,10 @@ def _prose(notebook: Path) -> Iterator[str]:
 
 def _site_words() -> Iterator[str]:
     yield from re.findall(r'caption: "?([^"\n]+)', (ROOT / "_toc.yml").read_text("utf-8"))
-    for pattern, method in [("*.py", "python"), ("templates/*.html", "jinja2.ext:babel_extract")]:
-        for path in sorted(SITE.glob(pattern)):
-            yield from _called(method, path.read_text("utf-8"), SITE_CALLS)
+    for path in sorted(SITE.glob("*.py")):
+        yield from _called(path.read_text("utf-8"), SITE_CALLS)
+    for path in sorted(SITE.glob("templates/*.html")):
+        yield from (str(found[1]) for found in extract_from_file("jinja2.ext:babel_extract", path))
 
 
 def messages(source: Path) -> list[str]:

@@ -98,7 +98,8 @@ def main() -> int:
         action="store_true",
         help="first bring the catalogs into line with the English, and write the README",
     )
-    args, found = parser.parse_args(), []
+    args = parser.parse_args()
+    found: list[str] = []
     for language in LANGUAGES[1:]:
         if args.update:
             update(language)
