@@ -64,7 +64,15 @@ def first_cell(name: str, language: str, address: Address | None) -> str:
             f'    install("{WHEEL}")',
         ]
     if name in NEEDS:
-        steps.append(f"install({', '.join(map(json.dumps, NEEDS[name]))})")
+        # Such a library may lag behind Python, which is no reason to lose the whole chapter.
+        note = _("Could not install {names}. Skip the cells that fail for that reason.")
+        note = note.format(names=", ".join(NEEDS[name]))
+        steps += [
+            "try:",
+            f"    install({', '.join(map(json.dumps, NEEDS[name]))})",
+            "except RuntimeError as error:",
+            f"    print({json.dumps(note, ensure_ascii=False)}, str(error)[-200:], sep=os.linesep)",
+        ]
     return CELL.format(
         purpose=_("Run this cell first. It installs the book's package, and keeps your PyTorch."),
         language=language,
