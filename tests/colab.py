@@ -13,6 +13,8 @@ from book.wheel import PROJECT
 
 OLDEST_PYTHON = PROJECT["requires-python"].removeprefix(">=")
 NEWEST_PYTHON = "3.15"
+# The newest releases that have been tried. Raise them by hand, so that none turns CI red by itself.
+NEWEST = ["torch<2.17", "numpy<2.7", "pandas<3.2", "matplotlib", "ipywidgets<8.2"]
 FLOORS = {re.match(r"[\w-]+", each)[0]: each for each in PROJECT["dependencies"]}
 PRESENT = ["torch", "numpy", "pandas", "matplotlib", "ipywidgets"]  # before the first cell runs
 OLD_JUPYTER = ["ipykernel>=6.17.1", "ipython>=7.34", "notebook>=6.5.7"]  # as old as ipywidgets 7
@@ -22,7 +24,7 @@ MACHINES = {
     "oldest": (OLDEST_PYTHON, "lowest-direct", [*FLOORS.values(), *HUB, *OLD_JUPYTER]),
     # Colab's case: the first cell adds today's releases to libraries that are years older.
     "mixed": (OLDEST_PYTHON, "lowest-direct", [*map(FLOORS.get, PRESENT), *OLD_JUPYTER]),
-    "newest": (NEWEST_PYTHON, "highest", [*PRESENT, "ipykernel"]),
+    "newest": (NEWEST_PYTHON, "highest", [*NEWEST, "ipykernel"]),
 }
 
 OUTPUT_MODULE = """
