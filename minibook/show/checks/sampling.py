@@ -58,7 +58,8 @@ def check_ban_token(ban_token: Callable[..., Any]) -> None:
         )
         expect(
             not got[:, others].isinf().all(),
-            "You ruled out every other token. `masked_fill` fills where the test is true.",
+            "You kept that token and ruled out all the other tokens. "
+            "`masked_fill` fills where the test is true.",
         )
         expect(banned.isneginf().all(), "The token's score must be `-torch.inf`, in every row.")
         expect(close(got[:, others], logits[:, others]), "The other scores must stay as they were.")

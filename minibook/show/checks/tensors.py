@@ -44,8 +44,8 @@ def check_center_rows(center_rows: Callable[..., Any]) -> None:
     expect_shape(got, 2, 2)
     expect(
         not close(got, [[-1, -17], [8, 10]]),
-        "Each column lost the mean of a row. Without `keepdim=True`, the means lie in a row, "
-        "and are stretched downwards.",
+        "You subtracted each row's mean from a column, not from that row. "
+        "Without `keepdim=True`, the means lie in a row, and are stretched downwards.",
     )
     expect(
         not close(got, [[-4.5, -13.5], [4.5, 13.5]]),
