@@ -109,7 +109,7 @@ def test_it_opens_on_a_guess_and_loads_on_demand(site, site_root, page, problems
     page.set_viewport_size({"width": 375, "height": 800})
     form = Form(page, f"{site}/{name}")
     prompt = form.find("textarea").input_value()
-    form.set(temperature=1.5, layer=1, head=2)
+    form.set(temperature=1.5, layer=0, head=1)
     form.assert_bars(lm, prompt, 1.5)
     form.assert_shades(last_attention(lm, prompt)[0, 1], len(prompt))
     page.wait_for_load_state("networkidle")
@@ -213,9 +213,9 @@ def test_any_character_shows_the_guess_and_attention_behind_it(form, lm):
     form.press(".lg-text [data-position='100']")
     form.assert_bars(lm, text[:100])
     form.find("[name=position]").press("ArrowLeft")
-    for layer, head in [(1, 4), (2, 1)]:
+    for layer, head in [(0, 3), (1, 0)]:
         form.set(layer=layer, head=head)
-        form.assert_shades(last_attention(lm, text[:99])[layer - 1, head - 1], 99)
+        form.assert_shades(last_attention(lm, text[:99])[layer, head], 99)
     assert form.find(".lg-guessed").get_attribute("data-position") == "99"
 
 

@@ -36,7 +36,7 @@ function show() {
     slider.setAttribute("aria-valuetext", shown);
     slider.nextElementSibling.textContent = shown;
   }
-  text.shade(guess.position, guess.attention[(layer.value - 1) * data.heads + (head.value - 1)]);
+  text.shade(guess.position, guess.attention[layer.valueAsNumber * data.heads + head.valueAsNumber]);
 }
 
 function adopt(answer, at) {
