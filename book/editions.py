@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from docutils import nodes  # type: ignore[import-untyped]
+from myst_parser.mdit_to_docutils.base import default_slugify
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
@@ -28,11 +29,14 @@ def keep_anchors(app: Sphinx, doctree: nodes.document) -> None:
     """Give each section the anchor of its English heading, so that links fit both editions."""
     known = translations(Path(app.env.doc2path(app.env.docname)), app.config.language)
     english = {translation: source for source, translation in known.items()}
+    slugs = app.env.metadata[app.env.docname].get("myst_slugs", {})  # for `page.ipynb#slug`
     for section in doctree.findall(nodes.section):
-        anchor = nodes.make_id(english.get(section[0].rawsource, ""))
+        heading = english.get(section[0].rawsource, "")
+        anchor = nodes.make_id(heading)
         if anchor and anchor not in doctree.ids:
             section["ids"].insert(0, anchor)
             doctree.ids[anchor] = section
+            slugs[default_slugify(heading)] = section.line, anchor, section[0].astext()
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

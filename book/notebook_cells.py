@@ -12,6 +12,11 @@ DIRECTIVE = re.compile(r"^#[ \t]*\|[ \t]*(\w+)(.*)\n?", re.MULTILINE)
 EXPORT_TAG = "exported-to:"
 
 
+def without_directives(code: str) -> str:
+    """`code` without the comments that speak to nbdev and to the formatter."""
+    return DIRECTIVE.sub("", code).replace("  # fmt: skip", "").strip("\n")
+
+
 def visible_cells(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The cells that a reader sees. Exported ones are tagged with the path of their module."""
     visible, module = [], ""
@@ -21,7 +26,7 @@ def visible_cells(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
         # Prose may quote a directive, so there only one on the first line counts.
         directives = dict(DIRECTIVE.findall(source if is_code else source.partition("\n")[0]))
         module = directives.get("default_exp", module).strip()
-        cell["source"] = DIRECTIVE.sub("", source).strip("\n") if is_code else source
+        cell["source"] = without_directives(source) if is_code else source
         if "export" in directives:
             path = (directives["export"].strip() or module).replace(".", "/")
             cell["metadata"].setdefault("tags", []).append(f"{EXPORT_TAG}minibook/{path}.py")

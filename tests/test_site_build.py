@@ -52,6 +52,21 @@ def test_a_new_site_replaces_the_old_and_its_search_skips_solutions(book, tmp_pa
         assert '"모델"'.encode("unicode_escape").decode() in index
 
 
+def test_a_translation_keeps_its_bold_and_its_links_to_sections(book, tmp_path):
+    english = {
+        "The lab": "실습",
+        "**Token**. [Up](index.ipynb#the-lab)": "**토큰(token)**은. [위로](index.ipynb#the-lab)",
+    }
+    catalog = "".join(f'msgid "{en}"\nmsgstr "{ko}"\n\n' for en, ko in english.items())
+    (tmp_path / "book/ko/index.po").write_text(catalog, encoding="utf-8")
+    done = book("## " + "\n\n".join(english), "--out", "site")
+    assert done.returncode == 0, done.stderr
+    html = (tmp_path / "site/ko/nbs/index.html").read_text(encoding="utf-8")
+    assert "<strong>토큰(token)</strong>은" in html
+    assert '<section id="the-lab">' in html
+    assert 'href="#the-lab"><span class="std std-ref">위로' in html
+
+
 def test_a_warning_fails_the_build(book):
     done = book("[A link](nowhere.ipynb)")
     assert done.returncode == 1

@@ -46,13 +46,13 @@ def test_the_switch_keeps_the_page_and_the_section(site, other, page, problems):
     switch.press("Enter")
     page.wait_for_url(f"{other}/{SAMPLING}")
     page.locator(".mb-view").first.wait_for()
-    page.locator("#exercises").evaluate("node => node.scrollIntoView({behavior: 'instant'})")
+    page.locator("#temperature").evaluate("node => node.scrollIntoView({behavior: 'instant'})")
     box = switch.bounding_box()  # `switch.click()` would scroll the page first
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    page.wait_for_url(f"{site}/{SAMPLING}#exercises")
+    page.wait_for_url(f"{site}/{SAMPLING}#temperature")
     page.locator(".mb-view").first.wait_for()
     page.wait_for_function(
-        "Math.abs(document.getElementById('exercises').getBoundingClientRect().top) < 200"
+        "Math.abs(document.getElementById('temperature').getBoundingClientRect().top) < 200"
     )
 
 
@@ -93,7 +93,7 @@ def test_bold_before_a_particle_is_bold(site_root, page):
     page.goto(f"{site_root}/ko/{TOKENIZER}")
     bold = page.locator(".bd-article p > strong")
     pairs = bold.evaluate_all("all => all.map(b => [b.textContent, b.nextSibling?.textContent])")
-    assert any(text.endswith(")") and HANGUL.match(after or "") for text, after in pairs)
+    assert any(HANGUL.match(after or "") for _, after in pairs)
 
 
 def test_the_theme_speaks_the_editions_language(site, page, language):

@@ -9,7 +9,7 @@ from scripts import run_notebooks as notebooks
 
 pytestmark = pytest.mark.browser
 
-DIRECTIVE = re.compile(r"^#\s*\|\s*\w+.*", re.MULTILINE)
+DIRECTIVE = re.compile(r"^#\s*\|\s*\w+.*|# fmt: skip", re.MULTILINE)
 READ_PAGE = """async () => {
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
