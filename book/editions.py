@@ -1,6 +1,7 @@
 """Sphinx extension: build the book in the language that Sphinx's `language` names."""
 
 import json
+import re
 from pathlib import Path
 
 from docutils import nodes  # type: ignore[import-untyped]
@@ -10,6 +11,8 @@ from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
 from book.catalogs import site_translator, translate, translations
+
+PARTICLE = re.compile(r"(?<=[^\w\s(‘“\[])(?=[가-힣])")  # between "토큰(token)" and "은"
 
 
 def translate_source(app: Sphinx, docname: str, source: list[str]) -> None:
@@ -39,8 +42,22 @@ def keep_anchors(app: Sphinx, doctree: nodes.document) -> None:
             slugs[default_slugify(heading)] = section.line, anchor, section[0].astext()
 
 
+def hold_particles(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    """Keep a particle on the line of its word. After a bracket, `word-break` alone does not."""
+    for paragraph in doctree.findall(nodes.paragraph):
+        before = " "
+        for text in list(paragraph.findall(nodes.Text)):
+            if isinstance(text.parent, nodes.raw):
+                continue
+            if not isinstance(text.parent, nodes.literal | nodes.math):
+                joined = PARTICLE.sub("\N{WORD JOINER}", before + text)[1:]
+                text.parent.replace(text, nodes.Text(joined))
+            before = (before + text)[-1]
+
+
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", translate_contents, priority=901)  # _toc.yml is read at 900
     app.connect("source-read", translate_source, priority=100)
     app.connect("doctree-read", keep_anchors, priority=100)
+    app.connect("doctree-resolved", hold_particles)
     return {"parallel_read_safe": True}

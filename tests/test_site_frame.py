@@ -89,6 +89,21 @@ def test_lines_break_between_korean_words(site, page):
         assert style(page.locator(selector).last, "wordBreak") == "keep-all", selector
 
 
+def test_no_line_breaks_between_a_bracket_and_its_particle(site_root, page):
+    page.goto(f"{site_root}/ko/{TOKENIZER}")
+    # With no width at all, a line breaks wherever it may.
+    page.add_style_tag(content=".bd-article p { width: 0; overflow-wrap: normal; }")
+    lines = page.evaluate("""() => [...document.querySelectorAll(".bd-article section > p")]
+      .flatMap(paragraph => [...paragraph.childNodes].filter(node => node instanceof Text))
+      .flatMap(node => [...node.data.matchAll(/\\)\\u2060?[가-힣]/g)].map(match => {
+        const range = new Range();
+        range.setStart(node, match.index);
+        range.setEnd(node, match.index + match[0].length);
+        return range.getClientRects().length;
+      }))""")
+    assert set(lines) == {1}
+
+
 def test_bold_before_a_particle_is_bold(site_root, page):
     page.goto(f"{site_root}/ko/{TOKENIZER}")
     bold = page.locator(".bd-article p > strong")

@@ -143,6 +143,8 @@ def plot_lines(
             ax.set_xscale("log")
             ax.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
             ax.xaxis.set_minor_formatter(NullFormatter())
+        else:
+            ax.locator_params("x", steps=[1, 2, 5, 10])  # no tick at step 2.5
         ax.set(xlabel=xlabel, ylabel=ylabel)
         ax.grid(alpha=0.2)
         ax.legend()
