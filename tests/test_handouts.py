@@ -51,7 +51,8 @@ def test_a_handout_has_the_visible_code_and_links_to_the_site(path, language):
     assert f'os.environ["MINIBOOK_LANGUAGE"] = "{language}"' in first
 
     original = texts(nbformat.read(path, as_version=4), "code")
-    shown = [re.sub(r"(?m)^#\|.*", "", each).strip() for each in original if "#| hide" not in each]
+    for_tools = re.compile(r"(?m)^#\|.*|  # fmt: skip")
+    shown = [for_tools.sub("", each).strip() for each in original if "#| hide" not in each]
     assert code == [each for each in shown if each]
     assert not any(cell.get("outputs") for cell in notebook.cells)
 
