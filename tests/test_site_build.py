@@ -62,7 +62,7 @@ def test_a_translation_keeps_its_bold_and_its_links_to_sections(book, tmp_path):
     done = book("## " + "\n\n".join(english), "--out", "site")
     assert done.returncode == 0, done.stderr
     html = (tmp_path / "site/ko/nbs/index.html").read_text(encoding="utf-8")
-    assert "<strong>토큰(token)</strong>은" in html
+    assert "<strong>토큰(token)</strong>\N{WORD JOINER}은" in html
     assert '<section id="the-lab">' in html
     assert 'href="#the-lab"><span class="std std-ref">위로' in html
 
