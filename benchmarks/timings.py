@@ -182,7 +182,7 @@ def language_models(given: Inputs) -> Cases:
         "finetune: rows": lambda: mb.finetune(gpt, given.lines, **QUICK),
         "export": lambda: mb.export(gpt, at("hf"), to="hf", overwrite=True),
         "export: ONNX": lambda: mb.export(lm, at("fast.onnx"), to="onnx", overwrite=True),
-        "Playground: show the bundled text": lambda: mb.Playground(at("play")).choose_text(),
+        "Playground: train on the bundled text": lambda: mb.Playground(at("p")).train(steps=STEPS),
     }
 
 
