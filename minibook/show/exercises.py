@@ -111,9 +111,9 @@ def judge(answer: Callable[..., Any], test: Callable[[Any], None]) -> Verdict:
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(0)
             test(call)
-    except NotImplementedError:
-        return Verdict(False, say("○ {name} is waiting for your code.", name=name))
     except Exception as error:
+        if isinstance(error, NotImplementedError) and not error.args:  # PyTorch's own have a text
+            return Verdict(False, say("○ {name} is waiting for your code.", name=name))
         reason = str(error) if isinstance(error, Mistake) else _describe(error, name)
         return Verdict(False, say("✗ {name} is not right yet. {reason}", name=name, reason=reason))
     return Verdict(True, say("✓ {name} is right.", name=name))
