@@ -51,7 +51,8 @@ def hold_particles(app: Sphinx, doctree: nodes.document, docname: str) -> None:
                 continue
             if not isinstance(text.parent, nodes.literal | nodes.math):
                 joined = PARTICLE.sub("\N{WORD JOINER}", before + text)[1:]
-                text.parent.replace(text, nodes.Text(joined))
+                place = [each is text for each in text.parent].index(True)  # not an equal text's
+                text.parent[place] = nodes.Text(joined)
             before = (before + text)[-1]
 
 
