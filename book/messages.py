@@ -10,6 +10,7 @@ from babel.messages.extract import extract_from_file
 
 from book.catalogs import README, ROOT, SITE, gives_feedback, image_of
 from book.passages import passages
+from scripts.run_notebooks import find_notebooks
 
 # The functions that translate one of their arguments, and its position.
 FEEDBACK_CALLS = {"say": 0, "expect": 1}
@@ -18,8 +19,7 @@ SITE_CALLS = {"_": 0}
 
 def sources() -> list[Path]:
     """Everything that has a catalog of its own."""
-    notebooks = [p for p in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in p.parts]
-    return [*sorted(notebooks), README, SITE]
+    return [*find_notebooks(), README, SITE]
 
 
 def _called(code: str, functions: dict[str, int]) -> list[str]:

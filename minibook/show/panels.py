@@ -6,22 +6,21 @@ __all__ = ['Panel', 'LossCurve']
 # %% ../../nbs/toolbox/panels.ipynb #0539b559
 import json
 from collections.abc import Callable, Mapping, Sequence
-from importlib.resources import files
 from time import perf_counter
 from typing import Any
 
 from anywidget import AnyWidget
 from traitlets import Bytes, Dict, Unicode
 
+from .cuts import _read
 from .labels import printable
-from .widgets import View
 
 _POINTS, _PAUSE = 100, 0.2  # in a training curve; seconds between two drawings of it
 
 
 class _Drawn(AnyWidget):
-    _esm = files("minibook.show").joinpath("panels.js").read_text(encoding="utf-8")
-    _css = View._css + files("minibook.show").joinpath("panels.css").read_text(encoding="utf-8")
+    _esm = _read("panels.js")
+    _css = _read("widgets.css") + _read("panels.css")
     kind = Unicode().tag(sync=True)
 
     def __repr__(self) -> str:
