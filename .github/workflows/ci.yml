@@ -37,7 +37,9 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     env:
-      UV_TORCH_BACKEND: cpu  # the install tests make several environments, and the disk is small
+      # The install tests make several environments, and the disk is small.
+      UV_TORCH_BACKEND: cpu
+      PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
