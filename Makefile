@@ -10,13 +10,15 @@ NBDEV_TEST := PYTHONWARNINGS=error:Glyph $(BIN)/nbdev_test --n_workers 0 --timin
 SCRATCH := rm -rf build/playground && MINIBOOK_PLAYGROUND="$(CURDIR)/build/playground"
 
 .PHONY: run test lab book handouts translations check lint test-data test-install test-browser \
-	notebooks bench
+	test-seeds notebooks bench
 
 run: .venv/with-package
 	$(BIN)/minibook demo --out runs/demo --overwrite
 
-test: .venv/with-test
-	$(SCRATCH) $(NBDEV_TEST)
+# The chapters run as a reader runs them, in an environment of their own, one on each core.
+test: .venv/with-test .venv/reader/with-lab
+	$(BIN)/pytest -m reader --numprocesses auto --dist worksteal
+	$(SCRATCH) $(NBDEV_TEST) --skip_file_re '^[_.0-9]'
 	$(BIN)/pytest
 
 lab: .venv/with-lab
@@ -42,12 +44,13 @@ lint: .venv/with-dev
 	$(BIN)/mypy
 	actionlint
 
-# Every cell, those with downloads and peer libraries too, each notebook in a fresh kernel.
-# Then the tests that `make test` skips for want of an extra.
+# Every cell of the notebooks that download or use a peer library, each in a fresh process.
+# Then the tests that `make test` leaves out for want of an extra.
 test-data: .venv/with-dev
-	rm -rf _build/nbs && mkdir -p _build && cp -R nbs _build/nbs
-	$(BIN)/python scripts/run_notebooks.py $$(grep -rlE '#\| (real_data|peers)' _build/nbs --include '*.ipynb' | sort)
-	rm -rf _build/nbs
+	for notebook in $$(grep -rlE '"#\| (real_data|peers)' nbs --include '*.ipynb' \
+		--exclude-dir .ipynb_checkpoints | sort); do \
+		$(NBDEV_TEST) --flags 'real_data peers' --path $$notebook || exit 1; done
+	$(BIN)/pytest -m peers
 	$(BIN)/pytest tests/test_onnx.py
 
 test-install: .venv/with-dev
@@ -55,6 +58,12 @@ test-install: .venv/with-dev
 
 test-browser: .venv/with-dev book
 	$(BIN)/pytest -m browser
+
+# Every cell, with five seeds, at one thread and at two. Narrow it with ARGS, such as "-k 09_gpt".
+test-seeds: .venv/with-dev
+	for threads in 1 2; do for seed in 0 1 2 3 4; do \
+		$(BIN)/pytest -m reader --all-cells --seed $$seed --threads $$threads $(ARGS) || exit 1; \
+	done; done
 
 # Export the package and refresh the stored outputs: of all notebooks, or of NBS="a.ipynb b.ipynb".
 notebooks: .venv/with-dev
@@ -67,11 +76,12 @@ BENCH ?= race budgets speedrun generation tokenizing units ladder word2vec elmo 
 bench: .venv/with-dev book
 	for name in $(BENCH) report; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
-.venv/pyvenv.cfg:
-	$(PYTHON) -m venv .venv
+.venv/with-%: pyproject.toml constraints.txt
+	$(PYTHON) scripts/install.py .venv $(filter-out package,$*)
+	touch $@
 
-.venv/with-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".$(if $(filter package,$*),,[$*])"
+.venv/reader/with-lab: pyproject.toml constraints.txt | .venv/with-test
+	$(BIN)/python scripts/install.py .venv/reader lab
 	touch $@
 
 book/node_modules: book/package-lock.json

@@ -33,6 +33,7 @@ parts:
           - file: nbs/toolbox/tables
           - file: nbs/toolbox/text
           - file: nbs/toolbox/datasets
+          - file: nbs/toolbox/writing
           - file: nbs/toolbox/vectors
           - file: nbs/toolbox/checkpoints
           - file: nbs/toolbox/results
@@ -49,7 +50,7 @@ parts:
           - file: nbs/toolbox/panels
           - file: nbs/toolbox/reports
           - file: nbs/toolbox/exercises
-          - file: nbs/toolbox/solutions
+          - file: nbs/toolbox/optional
       - file: nbs/toolbox/about_models
         sections:
           - file: nbs/toolbox/kinds

@@ -18,7 +18,7 @@ README = ROOT / "README.md"
 
 
 def gives_feedback(source: Path) -> bool:
-    return source.parent.name == "checks" or source.name == "exercises.ipynb"
+    return source.parent.name == "checks" or source.stem in ("exercises", "optional")
 
 
 def catalog_path(source: Path, language: str) -> Path:

@@ -65,7 +65,7 @@ def first_cell(name: str, language: str, address: Address | None) -> str:
         ]
     if name in NEEDS:
         # Such a library may lag behind Python, which is no reason to lose the whole chapter.
-        note = _("Could not install {names}. Skip the cells that fail for that reason.")
+        note = _("Could not install {names}. The cells that need it will be skipped.")
         note = note.format(names=", ".join(NEEDS[name]))
         steps += [
             "try:",

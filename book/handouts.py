@@ -60,7 +60,7 @@ def handout(path: Path, language: str, address: Address | None, solutions: bool)
         kind, source, tags = cell["cell_type"], cell["source"], set(cell["metadata"]["tags"])
         metadata: Json = {"tags": sorted(tags & TAGS)} if tags & TAGS else {}
         if "hide-input" in tags:
-            metadata["jupyter"] = {"source_hidden": True}
+            metadata |= {"jupyter": {"source_hidden": True}, "cellView": "form"}  # Lab, and Colab
         if kind == "markdown":
             source = relink(source, path, address)
         if solutions or "solution" not in tags:

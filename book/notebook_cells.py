@@ -17,10 +17,24 @@ def without_directives(code: str) -> str:
     return DIRECTIVE.sub("", code).replace("  # fmt: skip", "").strip("\n")
 
 
+def with_stubs(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """`cells` with the exercises as they were set, whatever was typed among them and saved."""
+    kept: list[dict[str, Any]] = []
+    stubs = set()
+    for cell in cells:
+        stub = cell["metadata"].get("stub")
+        if stub and stub not in stubs:
+            stubs.add(stub)
+            kept.append(cell | {"source": stub, "outputs": []})
+        elif not stubs or cell["cell_type"] == "markdown":
+            kept.append(cell)
+    return kept
+
+
 def visible_cells(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The cells that a reader sees. Exported ones are tagged with the path of their module."""
     visible, module = [], ""
-    for cell in cells:
+    for cell in with_stubs(cells):
         source = "".join(cell["source"])
         is_code = cell["cell_type"] == "code"
         # Prose may quote a directive, so there only one on the first line counts.

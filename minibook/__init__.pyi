@@ -6,6 +6,9 @@ from .app.export import export as export
 from .app.finetune import finetune as finetune
 from .app.loading import load as load
 from .app.model import LanguageModel as LanguageModel
+from .app.optional import has_data as has_data
+from .app.optional import has_library as has_library
+from .app.optional import has_model as has_model
 from .app.run import train_text as train_text
 from .app.translator import Translator as Translator
 from .app.translator import train_translator as train_translator

@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import json
+import os
 import re
 import sys
 import time
@@ -20,6 +21,7 @@ from traitlets.config import Config
 ROOT = Path(__file__).resolve().parent.parent
 HASH_KEY = "code_sha256"  # settings.ini tells nbdev_clean to keep it
 HIDDEN = re.compile(r"^#\s*\|\s*hide\s*$", re.MULTILINE)
+UNSOLVED = re.compile(r"^def (\w+)\(.*\n    raise NotImplementedError.*\n", re.MULTILINE)
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -28,6 +30,10 @@ Models = dict[str, dict[str, Any]]  # a notebook's widgets, by id
 
 def find_notebooks(folder: Path = ROOT / "nbs") -> list[Path]:
     return sorted(p for p in folder.rglob("*.ipynb") if ".ipynb_checkpoints" not in p.parts)
+
+
+def find_chapters() -> list[Path]:
+    return [path for path in find_notebooks() if path.stem[0].isdigit()]
 
 
 def read(path: Path) -> NotebookNode:
@@ -41,6 +47,13 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
 
 def is_exercise(cell: NotebookNode) -> bool:
     return "exercise" in cell.metadata.get("tags", [])
+
+
+def record_stubs(notebook: NotebookNode) -> None:
+    """Copy each exercise into its cell's metadata, where a reader's answer cannot replace it."""
+    for cell in filter(is_exercise, code_cells(notebook)):
+        if UNSOLVED.search(cell.source) or "stub" not in cell.metadata:
+            cell.metadata["stub"] = cell.source
 
 
 def code_hash(notebook: NotebookNode) -> str:
@@ -129,7 +142,8 @@ def run(path: Path) -> None:
     notebook.metadata.pop("widgets", None)
     config = Config(KernelManager={"transport_encryption": "auto"})  # or each kernel warns
     client = NotebookClient(notebook, record_timing=False, coalesce_streams=True, config=config)
-    client.execute(cwd=str(path.parent))
+    client.execute(cwd=str(path.parent), env=os.environ | {"IN_TEST": "1"})  # skip no cell
+    record_stubs(notebook)
     drop_passing_outputs(notebook)
     drop_unseen_widgets(notebook)
     notebook.metadata[HASH_KEY] = code_hash(notebook)

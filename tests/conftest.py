@@ -18,6 +18,13 @@ from minibook.app.cli import main
 pytest.register_assert_rewrite("explorers", "frame_panels")
 
 
+def pytest_addoption(parser):
+    group = parser.getgroup("the chapters (-m reader)")
+    group.addoption("--all-cells", action="store_true", help="with downloads and peer libraries")
+    group.addoption("--seed", type=int, default=0, help="change every seed in the chapters")
+    group.addoption("--threads", type=int, default=1, help="for PyTorch")
+
+
 class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *args):
         pass

@@ -121,7 +121,25 @@ def test_teachers_get_hints_but_no_solutions(tmp_path, language):
         assert len(removed) >= 3 and all(cell.metadata.tags == ["solution"] for cell in removed)
         tags = [tag for cell in given for tag in cell.metadata.get("tags", [])]
         assert tags.count("hint") >= 3 and "solution" not in tags
-        assert not any("verify_solutions" in cell.source for cell in given)
+
+
+def test_a_teachers_saved_answers_are_not_handed_out(tmp_path):
+    notebook = nbformat.read(SAMPLING, as_version=4)
+    for place, cell in reversed(list(enumerate(notebook.cells))):
+        if "NotImplementedError" in cell.source:
+            cell.source = "ANSWER = 1\n" + cell.source.replace("raise", "return ANSWER\n    raise")
+            copied = nbformat.from_dict(cell | {"id": f"copy{place}"})
+            notebook.cells[place + 1 : place + 1] = [copied, nbformat.v4.new_code_cell("ANSWER")]
+    nbformat.write(notebook, solved := tmp_path / SAMPLING.name)
+    given, original = (read(handout(path, "en", None, False)) for path in (solved, SAMPLING))
+    assert texts(given, "code") == texts(original, "code") and "ANSWER" not in json.dumps(given)
+
+
+def test_cells_that_only_draw_are_folded_in_jupyterlab_and_colab():
+    folded = [
+        c for c in read(handout(SAMPLING, "en", None, False)).cells if "jupyter" in c.metadata
+    ]
+    assert folded and all(cell.metadata.cellView == "form" for cell in folded)
 
 
 def refusal(capsys, *arguments):

@@ -76,6 +76,9 @@ def test_training_again_keeps_the_earlier_model(playground, capsys):
     assert playground.model.generate(seed=0) == written
     playground.use(4)
     assert capsys.readouterr().err == "there is no model 4: choose from [1, 2, 3]\n"
+    assert Playground(playground.folder).model.generate(seed=0) == written
+    shutil.rmtree(first)
+    assert Playground(playground.folder).model.kind() == "bigram"
 
 
 def test_a_run_goes_on_from_drive_in_a_new_session(colab_drive, interrupted, tmp_path, capsys):
@@ -141,8 +144,9 @@ def test_a_bad_text_gets_one_line_and_trains_nothing(playground, capsys, name, c
 @pytest.mark.parametrize("options", [{"seconds": -1}, {"model": "lstm"}, {"secnds": 3}])
 def test_a_bad_option_gets_one_line(playground, capsys, options):
     playground.train(**options)
-    [printed] = capsys.readouterr().err.splitlines()
-    assert next(iter(options)) in printed
+    announced, error = capsys.readouterr()
+    [printed] = error.splitlines()
+    assert next(iter(options)) in printed and "__init__" not in printed and not announced
 
 
 def test_the_environment_may_name_the_folder(monkeypatch, tmp_path):
@@ -179,8 +183,11 @@ def test_a_prompt_stays_text_and_the_zip_holds_no_checkpoint(playground, interru
     data = ask(panel, "chunk", name=packed["name"], offset=0, length=packed["size"])
     (tmp_path / "a.zip").write_bytes(b64decode(data))
     shutil.unpack_archive(tmp_path / "a.zip", tmp_path / "a")
-    assert load(tmp_path / "a").generate(seed=0) == playground.model.generate(seed=0)
-    assert "resume.safetensors" not in saved_paths(tmp_path / "a")
+    [folder] = (tmp_path / "a").iterdir()
+    assert load(folder).generate(seed=0) == playground.model.generate(seed=0)
+    assert folder.name == "model-1" and "resume.safetensors" not in saved_paths(folder)
+    with pytest.raises(ValueError, match="a.zip is a zip file: unpack it"):
+        load(tmp_path / "a.zip")
 
 
 @pytest.fixture
@@ -239,6 +246,9 @@ def give_texts(page, tmp_path):
 
     choose_file("일상.txt", load_corpus("everyday").replace("\n", "\r\n").encode("cp949"))
     box.get_by_text("read 일상.txt: cp949").wait_for()
+    box.get_by_label("Paste a text").fill("")
+    box.get_by_role("button", name="Use the pasted text").click()
+    box.get_by_text("The box is empty, so the chosen text stays").wait_for()
 
 
 def move_sliders(page, lm):
@@ -278,18 +288,19 @@ def test_a_reader_trains_on_their_own_text_in_jupyterlab(lab, problems, tmp_path
     watch_curve_grow(lab)
     lab.evaluate("void jupyterapp.commands.execute('notebook:interrupt-kernel')")
     lab.get_by_text("run this cell again to go on").wait_for()
-    finished = lab.get_by_text(re.compile(r"validation loss [\d.]+, saved as model-2"))
+    finished = lab.get_by_text(re.compile(r"validation loss [\d.]+ .*saved as model-2"))
     finished.wait_for()
     run_cell(lab, "playground.train")
     lab.get_by_text("going on with model 2").wait_for()
     finished.wait_for()
     lab.get_by_text("100% done").wait_for()
+    assert lab.locator("span.mb-panel-val").text_content() == "validation"  # no second figure
 
     with lab.expect_download() as download:
         lab.get_by_role("button", name="Download the model").click()
     assert download.value.suggested_filename == "model-2.zip"
     shutil.unpack_archive(download.value.path(), tmp_path / "mine", "zip")
-    lm = load(tmp_path / "mine")
+    lm = load(tmp_path / "mine" / "model-2")
     assert set(lm.tokenizer.stoi) >= set(load_corpus("everyday"))
     assert lm.summary["stopped_early"] is None
     move_sliders(lab, lm)

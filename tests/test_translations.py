@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 
 import pytest
 from babel.messages.catalog import Catalog
@@ -118,8 +119,8 @@ def test_code_and_outputs_are_the_same(path):
 @pytest.mark.parametrize("path", CHECKS, ids=lambda p: p.stem)
 def test_all_feedback_is_in_a_catalog(path):
     """A message that is put together at run time would stay English, unnoticed."""
-    name = path.stem.replace("check_", "checks/")
-    module = ast.parse((catalogs.ROOT / f"minibook/show/{name}.py").read_text("utf-8"))
+    name = re.search(r"default_exp ([\w.]+)", path.read_text("utf-8"))[1].replace(".", "/")
+    module = ast.parse((catalogs.ROOT / f"minibook/{name}.py").read_text("utf-8"))
     given = [
         call.args[call.func.id == "expect"]
         for call in ast.walk(module)

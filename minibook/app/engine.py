@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import torch
+from ..files.writing import locked
 
 from .budget import Budget
 from .decoding import MAX_SEED
@@ -20,7 +21,7 @@ from .keeper import Bundle, Keeper, Value
 from .loop import Training, seed_randomness
 from .recipes import Recipe
 from .team import join_team
-from ..files.checkpoints import check_destination, locked
+from ..files.checkpoints import check_destination
 
 _log = logging.getLogger("minibook")
 

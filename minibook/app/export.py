@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from .hub import RESUME_FILE, is_foreign, local_folder, read_json
@@ -21,6 +20,7 @@ from minibook.files.checkpoints import (
     saved_paths,
     write_checkpoint,
 )
+from ..files.writing import staging
 
 if TYPE_CHECKING:
     from minibook.app.model import LanguageModel
@@ -90,21 +90,13 @@ def _check_out(model: object, to: str, out: Path, overwrite: bool) -> None:
     if out.exists() and any(out.iterdir()) and not overwrite:
         raise FileExistsError(f"{out} is not empty: choose another folder, or add --overwrite")
 
-
-def _scratch_for(folder: Path) -> TemporaryDirectory[str]:
-    nearest = next(path for path in [folder, *folder.absolute().parents] if path.exists())
-    try:
-        return TemporaryDirectory(prefix=".minibook-export-", dir=nearest)
-    except OSError as error:
-        raise OSError(f"cannot write to {folder}: {error.strerror}") from None
-
 # %% ../../nbs/toolbox/export.ipynb #4d1ca0cc
 def _export_folder(
     model: "str | Path | LanguageModel", to: str, out: Path, overwrite: bool
 ) -> None:
     _check_out(model, to, out, overwrite)
-    with _scratch_for(out) as scratch:
-        card = _write(model, to, Path(scratch))
+    with staging(out) as scratch:
+        card = _write(model, to, scratch)
         Path(scratch, "README.md").write_text(card, encoding="utf-8")
         old = set(saved_paths(out).values()) if holds_model(out) else set()
         out.mkdir(parents=True, exist_ok=True)
@@ -141,7 +133,7 @@ def _export_onnx(model: "str | Path | LanguageModel", out: Path, overwrite: bool
         _check_gpt(read_config(source).get("kind"))
     if missing := [name for name in ("onnx", "onnxscript", "onnx_ir") if not find_spec(name)]:
         raise OSError(f'exporting to ONNX needs {missing[0]}: pip install "minibook[onnx]"')
-    with _scratch_for(out.parent) as scratch:
+    with staging(out.parent) as scratch:
         from minibook.app.model import load  # these two import PyTorch
         from minibook.app.onnx_format import write_onnx
 

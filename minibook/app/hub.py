@@ -7,6 +7,7 @@ __all__ = ['RESUME_FILE', 'WEIGHT_FILES', 'hub_library', 'read_json', 'is_foreig
 import json
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -77,25 +78,38 @@ def _why(error: Exception) -> str:
     return str(error.__cause__ or error).strip().partition("\n")[0]
 
 
+def _fetch_config(hub: Any, model: str) -> Path:
+    if not isinstance(hub.try_to_load_from_cache(model, "config.json"), str):
+        # With no network this fails at once, where a download would retry for half a minute.
+        hub.get_hf_file_metadata(hub.hf_hub_url(model, "config.json"))
+    return Path(hub.hf_hub_download(model, "config.json"))
+
+
+def _fetch_if_there(hub: Any, model: str, version: str, file: str) -> bool:
+    """Download a file. False means that the Hub says there is none, or said so before."""
+    known = hub.try_to_load_from_cache(model, file, revision=version)
+    if known is not None:
+        return isinstance(known, str)
+    try:
+        return bool(hub.hf_hub_download(model, file, revision=version))
+    except Exception as error:  # its HTTP library has errors of its own
+        had_no_answer = isinstance(error, hub.errors.LocalEntryNotFoundError)
+        if isinstance(error, hub.errors.EntryNotFoundError) and not had_no_answer:
+            return False
+        raise OSError(f"could not download {file} of {model}: {_why(error)}") from error
+
+
 def local_folder(name: str | Path) -> Path:
     """The folder that `name` stands for, downloaded first if it is a model on the Hub."""
     if (model := hub_name(name)) is None:
+        if Path(name).suffix.lower() == ".zip" and Path(name).is_file():
+            raise ValueError(f"{name} is a zip file: unpack it, and name the folder that it holds")
         return Path(name)
     hub = hub_library("huggingface_hub")
     try:
-        folder = Path(hub.hf_hub_download(model, "config.json")).parent
-    except Exception as error:  # its HTTP library has errors of its own
-        raise OSError(
-            f"{name} is not a folder, and the Hub did not give it: {_why(error)}"
-        ) from error
-
-    def fetch(file: str) -> bool:
-        try:  # the folder is named after the version that the configuration came from
-            return bool(hub.hf_hub_download(model, file, revision=folder.name))
-        except hub.errors.EntryNotFoundError:
-            return False
-        except Exception as error:
-            raise OSError(f"could not download {file} of {model}: {_why(error)}") from error
-
-    _fetch_rest(folder, fetch)
+        folder = _fetch_config(hub, model).parent  # it is named after the model's version
+    except Exception as error:
+        problem = f"{name} is not a folder, and the Hub did not give it"
+        raise OSError(f"{problem}: {_why(error)}") from error
+    _fetch_rest(folder, partial(_fetch_if_there, hub, model, folder.name))
     return folder

@@ -66,9 +66,9 @@ def build_tokenizer(saved: Mapping[str, Any]) -> Tokenizer:
 
 # %% ../../nbs/toolbox/kinds.ipynb #b9a9cd2a
 def choose_device(name: str | None = None) -> torch.device:
-    """The device called `name`, or the best one there is."""
+    """The device called `name`, or else an NVIDIA card, or else the CPU."""
     present = [f"cuda:{i}" for i in range(torch.cuda.device_count())]
-    present += ["mps"] * torch.backends.mps.is_available() + ["cpu"]
+    present += ["cpu"] + ["mps"] * torch.backends.mps.is_available()
     name = {None: present[0], "auto": present[0], "cuda": "cuda:0"}.get(name, name)
     if name not in present:
         raise ValueError(f"there is no device {name!r} here; choose from {', '.join(present)}")

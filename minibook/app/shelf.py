@@ -119,6 +119,17 @@ class Models:
         """The folder of each model, by its number, oldest first."""
         return {number: path for number, path in self._numbered().items() if holds_model(path)}
 
+    def choose(self, number: int) -> None:
+        _replace(self.folder / "in_use.json", io.BytesIO(json.dumps(number).encode()))
+
+    def chosen(self) -> int:
+        """The model that was chosen last, or else the newest."""
+        saved, path = self.saved(), self.folder / "in_use.json"
+        if not saved:
+            raise ValueError("there is no model yet: run the cell that trains one")
+        number = json.loads(path.read_bytes()) if path.exists() else None
+        return int(number) if number in saved else max(saved)
+
     def place_for(self, request: dict[str, Any]) -> tuple[int, Path, bool]:
         """The number and folder for a run, and whether it is there already, to be resumed."""
         words = json.dumps(request, sort_keys=True, default=str)

@@ -44,8 +44,8 @@ class Download:
     def pack(self) -> dict[str, Any]:
         name, model = self.source()
         with TemporaryDirectory() as folder:
-            model.save(folder)
-            path = Path(shutil.make_archive(f"{self.scratch.name}/{name}", "zip", folder))
+            model.save(Path(folder, name))
+            path = Path(shutil.make_archive(f"{self.scratch.name}/{name}", "zip", folder, name))
         return {"name": path.name, "size": path.stat().st_size}
 
     def chunk(self, name: str, offset: int, length: int) -> str:

@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -96,17 +97,25 @@ def _text_panel(texts: Texts) -> Panel:
     return Panel("text", look, read_as, texts.reset, Upload(texts.add).receive, explain=one_line)
 
 # %% ../../nbs/toolbox/workbench.ipynb #6780b20d
-def _train_in_view(text: Any, **options: Any) -> LanguageModel:
+def _check_names(options: dict[str, Any]) -> None:
+    known = {*signature(train_text).parameters, *signature(Run).parameters}
+    known -= {"text", "options", "out", "resume", "progress", "watch"}
+    for name in options.keys() - known:
+        raise ValueError(f"train has no option {name}: choose from {', '.join(sorted(known))}")
+
+
+def _train_in_view(text: Any, heading: str, **options: Any) -> LanguageModel:
     curve = LossCurve()
 
     def watch(run: Run, loss: float) -> None:
         if not curve.losses:  # only now is it sure that there will be something to draw
+            print(heading)
             display(curve)  # type: ignore[no-untyped-call]
         curve.add(run.budget.taken, loss, run.budget.progress(), run.history)
 
     lm = train_text(text, **options, progress=False, watch=watch)
     if curve.losses:
-        curve.draw(lm.history, lm.summary["steps"])
+        curve.draw(lm.history, lm.summary["steps"], ended=True)
     return lm
 
 # %% ../../nbs/toolbox/workbench.ipynb #d54c2d85
@@ -130,33 +139,36 @@ class Playground:
     def train(self, **options: Any) -> None:
         """Train a new model on the chosen text, or go on with a run that was cut short."""
         with _in_a_cell():
+            _check_names(options)
             source = self._texts.open(choice := self._texts.chosen())
             number, out, resume = self._models.place_for(options | {"text": asdict(choice)})
-            print(
-                one_line(
-                    f"{'going on with' if resume else 'training'} model {number} on {source.name}"
-                )
-            )
-            lm = _train_in_view(source, **options, out=out, resume=resume)
-            self._current = f"model-{number}", lm
-            print(f"validation loss {lm.summary['val_loss']:.3f}, saved as {out.name}")
+            doing = "going on with" if resume else "training"
+            heading = one_line(f"{doing} model {number} on {source.name}")
+            lm = _train_in_view(source, heading, **options, out=out, resume=resume)
+            self._choose(number, lm)
+            score = f"validation loss {lm.summary['val_loss']:.3f}"
+            print(f"{score} with the best weights, on all the held-out text; saved as {out.name}")
 
     def use(self, number: int) -> None:
-        """Go back to an earlier model."""
+        """Go back to an earlier model, also after a restart."""
         with _in_a_cell():
-            self._open(number)
+            self._choose(number, self._open(number))
             print(f"now using model {number}")
 
-    def _open(self, number: int | None) -> tuple[str, LanguageModel]:
-        if not (saved := self._models.saved()):
-            raise ValueError("there is no model yet: run the cell that trains one")
-        if (number := max(saved) if number is None else number) not in saved:
+    def _open(self, number: int) -> LanguageModel:
+        if number not in (saved := self._models.saved()):
             raise ValueError(f"there is no model {number!r}: choose from {list(saved)}")
-        self._current = f"model-{number}", load(saved[number])
-        return self._current
+        return load(saved[number])
+
+    def _choose(self, number: int, lm: LanguageModel) -> None:
+        self._current = f"model-{number}", lm
+        self._models.choose(number)
 
     def _named(self) -> tuple[str, LanguageModel]:
-        return self._current or self._open(None)
+        if not self._current:
+            number = self._models.chosen()
+            self._current = f"model-{number}", self._open(number)
+        return self._current
 
     @property
     def model(self) -> LanguageModel:

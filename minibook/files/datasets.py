@@ -81,9 +81,10 @@ def fetch(name: str) -> Path:
         if not path.is_file() or pooch.file_hash(path) != sha256:
             raise OSError(f"{path} is missing or altered: save {url} there, or unset MINIBOOK_DATA")
         return path
+    pooch.get_logger().setLevel("WARNING")  # the bar says enough
     try:
         return Path(pooch.retrieve(url, sha256, name, pooch.os_cache("minibook"), progressbar=True))
-    except OSError as error:
+    except (OSError, ValueError) as error:  # ValueError: what came has another checksum
         advice = f"save it as {name} in a folder, and set MINIBOOK_DATA to that folder"
         raise OSError(f"could not download {url}: {advice}") from error
 

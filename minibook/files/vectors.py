@@ -7,9 +7,9 @@ __all__ = ['check_vector_file', 'write_vectors', 'read_vectors']
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
+from .writing import check_writable, staging
 from numpy.typing import NDArray
 
 from .text import load_text
@@ -23,10 +23,7 @@ def check_vector_file(path: str | Path, overwrite: bool) -> None:
     if file.exists() and not overwrite:
         advice = "choose another name, or replace it with --overwrite (overwrite=True)"
         raise FileExistsError(f"{file} already exists: {advice}")
-    try:
-        TemporaryDirectory(dir=next(p for p in file.absolute().parents if p.exists())).cleanup()
-    except OSError as error:
-        raise OSError(f"cannot write {file}: {error.strerror}") from None
+    check_writable(file.parent)
 
 
 def write_vectors(
@@ -37,7 +34,7 @@ def write_vectors(
     check_vector_file(path, overwrite)
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     layout = "%s" + " %.9g" * vectors.shape[1] + "\n"  # nine digits give the same number back
-    with TemporaryDirectory(prefix=".", dir=Path(path).parent) as stage:
+    with staging(Path(path).parent) as stage:
         with Path(stage, "vectors").open("w", encoding="utf-8", newline="\n") as file:
             file.write(f"{len(words)} {vectors.shape[1]}\n")
             file.writelines(layout % (word, *row.tolist()) for word, row in zip(words, vectors))

@@ -102,8 +102,11 @@ function textPanel({ line, say, ask, inTurn }) {
     picker.value = ""; // so that the same file can be chosen again
   };
   const box = element("textarea", { rows: 4 });
-  const paste = () => upload(new File([box.value], "pasted.txt"));
-  box.onchange = () => box.value && paste(); // leaving the box is enough
+  const paste = () => {
+    if (box.value.trim()) upload(new File([box.value], "pasted.txt"));
+    else say("The box is empty, so the chosen text stays. Paste a text into it first.", true);
+  };
+  box.onchange = () => box.value.trim() && paste(); // leaving the box is enough
   options.onchange = () => {
     choose("read_as", { column: column.value, encoding: encoding.value, plain: plain.checked });
   };
@@ -189,7 +192,7 @@ function ticks(most) {
   return Array.from({ length: Math.ceil(most / gap) + 1 }, (_, i) => +(i * gap).toPrecision(6));
 }
 
-function drawCurve({ train = [], val = [], steps = 0, done = 0 }, width) {
+function drawCurve({ train = [], val = [], steps = 0, done = 0, ended = false }, width) {
   const [left, right, top, bottom] = [46, width - 22, 10, 196];
   const xs = ticks(Math.max(5, steps));
   const ys = ticks(Math.max(1, ...[...train, ...val].map(([, loss]) => loss)));
@@ -211,8 +214,10 @@ function drawCurve({ train = [], val = [], steps = 0, done = 0 }, width) {
     path(val, "mb-panel-val"),
     ...val.map(([a, b]) => shape("circle", { class: "mb-panel-val", cx: x(a), cy: y(b), r: 3 })),
   );
+  // These figures are from samples. Once the run has ended, the exact one is printed below instead.
   const key = (name, className, points) => {
-    return element("span", { className }, `${name} ${points.at(-1)?.[1].toFixed(3) ?? "…"}`);
+    const latest = points.at(-1)?.[1].toFixed(3) ?? "…";
+    return element("span", { className }, ended ? name : `${name} ${latest}`);
   };
   const keys = [key("training", "mb-panel-train", train), key("validation", "mb-panel-val", val)];
   return [row(...keys, element("span", {}, `${Math.floor(100 * done)}% done`)), plot];

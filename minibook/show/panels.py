@@ -68,10 +68,11 @@ class LossCurve(_Drawn):
         if perf_counter() - self._drawn_at >= _PAUSE:
             self.draw(history, round(step / max(done, 0.01)))
 
-    def draw(self, history: Sequence[Mapping[str, float]], steps: int) -> None:
+    def draw(self, history: Sequence[Mapping[str, float]], steps: int, ended: bool = False) -> None:
         """Show all there is, on an axis of `steps`. A resumed run begins with its `history`."""
         new = [[step, round(total / count, 4)] for step, total, count in self._parts.values()]
         old = [[row["step"], row["train"]] for row in history if row["step"] < new[0][0]]
         val = [[row["step"], round(row["val"], 4)] for row in history]
-        self.losses = {"train": old + new, "val": val, "steps": steps, "done": self._done}
+        progress = {"steps": steps, "done": self._done, "ended": ended}
+        self.losses = {"train": old + new, "val": val, **progress}
         self._drawn_at = perf_counter()

@@ -8,15 +8,33 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch.overrides import TorchFunctionMode
 
 from ..exercises import close, expect, expect_shape
 
 # %% ../../../nbs/checks/check_bigram.ipynb #939fd4db
+class _Calls(TorchFunctionMode):
+    """Notes which of PyTorch's functions are called, under whatever name they were imported."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.names: set[str] = set()
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        self.names.add(getattr(func, "__name__", ""))
+        return func(*args, **kwargs or {})
+
+
 def check_surprises(surprises: Callable[..., Any]) -> None:
     probs = torch.tensor([[0.5, 0.25, 0.25], [0.1, 0.1, 0.8], [0.2, 0.7, 0.1]])
     logits, targets = probs.log() + 4, torch.tensor([1, 2, 0])
     given = torch.tensor([0.25, 0.8, 0.2])
-    got = surprises(logits, targets)
+    with _Calls() as calls:
+        got = surprises(logits, targets)
+    expect(
+        not any(name.startswith("cross_entropy") for name in calls.names),
+        "That is `F.cross_entropy`. Do its work yourself: softmax, pick, and minus the log.",
+    )
     expect(torch.as_tensor(got).dim() != 0, "Return a surprise for each question, not their mean.")
     expect(
         torch.as_tensor(got).dim() != 2,

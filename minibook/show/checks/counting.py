@@ -32,6 +32,10 @@ def check_perplexity_of(perplexity_of: Callable[..., Any]) -> None:
         got=got,
     )
     expect(
+        close(float(perplexity_of(torch.tensor([1, 1, 1 / 16, 1]))), 2),
+        "For 1, 1, 1/16 and 1 it should be 2. Every place counts: average all the surprises.",
+    )
+    expect(
         close(float(perplexity_of(torch.full((5,), 0.1))), 10),
         "Five probabilities of 1/10 should give a perplexity of 10.",
     )
