@@ -3,23 +3,25 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # nbdev reads and writes notebooks in the locale's encoding unless told otherwise.
 export PYTHONUTF8 := 1
-# One notebook at a time, since each uses every core. A missing glyph in a plot is an error.
-NBDEV_TEST := PYTHONWARNINGS=error:Glyph $(BIN)/nbdev_test --n_workers 0 --timing
+# Small models gain little from a second thread, so tests run side by side, one on each core.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+# A missing glyph in a plot is an error.
+NBDEV_TEST := env OMP_NUM_THREADS=1 PYTHONWARNINGS=error:Glyph $(BIN)/nbdev_test --timing
 
 # Notebooks that make runs keep the playground's models apart from a reader's own.
 SCRATCH := rm -rf build/playground && MINIBOOK_PLAYGROUND="$(CURDIR)/build/playground"
 
 .PHONY: run test lab book handouts translations check lint test-data test-install test-browser \
-	test-seeds notebooks bench
+	test-seeds widgets notebooks bench
 
 run: .venv/with-package
 	$(BIN)/minibook demo --out runs/demo --overwrite
 
 # The chapters run as a reader runs them, in an environment of their own, one on each core.
 test: .venv/with-test .venv/reader/with-lab
-	$(BIN)/pytest -m reader --numprocesses auto --dist worksteal
-	$(SCRATCH) $(NBDEV_TEST) --skip_file_re '^[_.0-9]'
-	$(BIN)/pytest
+	$(PYTEST) -m reader
+	$(SCRATCH) $(NBDEV_TEST) --n_workers 2 --skip_file_re '^[_.0-9]'
+	$(PYTEST)
 
 lab: .venv/with-lab
 	$(BIN)/jupyter lab nbs/index.ipynb
@@ -47,17 +49,15 @@ lint: .venv/with-dev
 # Every cell of the notebooks that download or use a peer library, each in a fresh process.
 # Then the tests that `make test` leaves out for want of an extra.
 test-data: .venv/with-dev
-	for notebook in $$(grep -rlE '"#\| (real_data|peers)' nbs --include '*.ipynb' \
-		--exclude-dir .ipynb_checkpoints | sort); do \
-		$(NBDEV_TEST) --flags 'real_data peers' --path $$notebook || exit 1; done
-	$(BIN)/pytest -m peers
-	$(BIN)/pytest tests/test_onnx.py
+	grep -rlE '"#\| (real_data|peers)' nbs --include '*.ipynb' --exclude-dir .ipynb_checkpoints \
+		| sort -r | xargs -n 1 -P 2 $(NBDEV_TEST) --n_workers 0 --flags 'real_data peers' --path
+	$(PYTEST) -m peers
 
 test-install: .venv/with-dev
 	$(BIN)/pytest -m install
 
 test-browser: .venv/with-dev book
-	$(BIN)/pytest -m browser
+	$(PYTEST) -m browser
 
 # Every cell, with five seeds, at one thread and at two. Narrow it with ARGS, such as "-k 09_gpt".
 test-seeds: .venv/with-dev
@@ -65,7 +65,11 @@ test-seeds: .venv/with-dev
 		$(BIN)/pytest -m reader --all-cells --seed $$seed --threads $$threads $(ARGS) || exit 1; \
 	done; done
 
-# Export the package and refresh the stored outputs: of all notebooks, or of NBS="a.ipynb b.ipynb".
+# Carry a change of a widget's script or style into the stored widgets. This executes nothing.
+widgets: .venv/with-test
+	$(BIN)/python scripts/run_notebooks.py --widgets
+
+# Export the package and refresh the stored outputs: those that are stale, or NBS="a.ipynb b.ipynb".
 notebooks: .venv/with-dev
 	$(BIN)/nbdev_export
 	$(SCRATCH) $(BIN)/python scripts/run_notebooks.py $(NBS)

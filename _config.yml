@@ -2,7 +2,7 @@
 title: minibook
 author: The minibook authors
 copyright: ""
-exclude_patterns: [".*", book, build, runs, nbs/checks]
+exclude_patterns: [".*", book, build, runs]
 
 execute:
   execute_notebooks: "off"

@@ -25,82 +25,72 @@ parts:
       - file: nbs/reference/glossary
       - file: nbs/reference/references
       - file: nbs/reference/api
-  - caption: Toolbox
-    chapters:
-      - file: nbs/toolbox/about_files
+      - file: nbs/toolbox/about
         sections:
-          - file: nbs/toolbox/plain
-          - file: nbs/toolbox/tables
-          - file: nbs/toolbox/text
-          - file: nbs/toolbox/datasets
-          - file: nbs/toolbox/writing
-          - file: nbs/toolbox/vectors
-          - file: nbs/toolbox/checkpoints
-          - file: nbs/toolbox/results
-      - file: nbs/toolbox/about_pictures
-        sections:
-          - file: nbs/toolbox/labels
-          - file: nbs/toolbox/plots
-          - file: nbs/toolbox/diagrams
-          - file: nbs/toolbox/widgets
-          - file: nbs/toolbox/cuts
-          - file: nbs/toolbox/maps
-          - file: nbs/toolbox/steps
-          - file: nbs/toolbox/frames
-          - file: nbs/toolbox/panels
-          - file: nbs/toolbox/reports
-          - file: nbs/toolbox/exercises
-          - file: nbs/toolbox/optional
-      - file: nbs/toolbox/about_models
-        sections:
-          - file: nbs/toolbox/kinds
-          - file: nbs/toolbox/limits
-          - file: nbs/toolbox/saving
-          - file: nbs/toolbox/predictor
-          - file: nbs/toolbox/prompts
-          - file: nbs/toolbox/decoding
-          - file: nbs/toolbox/model
-          - file: nbs/toolbox/loading
-      - file: nbs/toolbox/about_training
-        sections:
-          - file: nbs/toolbox/corpus
-          - file: nbs/toolbox/budget
-          - file: nbs/toolbox/recipes
-          - file: nbs/toolbox/team
-          - file: nbs/toolbox/sharing
-          - file: nbs/toolbox/state
-          - file: nbs/toolbox/folder
-          - file: nbs/toolbox/signals
-          - file: nbs/toolbox/keeper
-          - file: nbs/toolbox/loop
-          - file: nbs/toolbox/engine
-          - file: nbs/toolbox/run
-          - file: nbs/toolbox/shelf
-          - file: nbs/toolbox/transfers
-          - file: nbs/toolbox/workbench
-      - file: nbs/toolbox/about_words
-        sections:
-          - file: nbs/toolbox/words
-          - file: nbs/toolbox/contextual
-          - file: nbs/toolbox/pairs
-          - file: nbs/toolbox/translator
-      - file: nbs/toolbox/about_pretrained
-        sections:
-          - file: nbs/toolbox/gpt2_settings
-          - file: nbs/toolbox/hub
-          - file: nbs/toolbox/hub_tokenizer
-          - file: nbs/toolbox/gpt2_folders
-          - file: nbs/toolbox/vocabulary
-          - file: nbs/toolbox/lessons
-          - file: nbs/toolbox/finetune
-          - file: nbs/toolbox/hf_format
-          - file: nbs/toolbox/onnx_format
-          - file: nbs/toolbox/export
-      - file: nbs/toolbox/about_commands
-        sections:
-          - file: nbs/toolbox/options
-          - file: nbs/toolbox/text_commands
-          - file: nbs/toolbox/word_commands
-          - file: nbs/toolbox/translation_commands
-          - file: nbs/toolbox/pretrained_commands
-          - file: nbs/toolbox/cli
+          - file: nbs/toolbox/files/about
+            sections:
+              - file: nbs/toolbox/files/plain
+              - file: nbs/toolbox/files/tables
+              - file: nbs/toolbox/files/text
+              - file: nbs/toolbox/files/datasets
+              - file: nbs/toolbox/files/writing
+              - file: nbs/toolbox/files/vectors
+              - file: nbs/toolbox/files/checkpoints
+              - file: nbs/toolbox/files/results
+              - file: nbs/toolbox/files/extras
+          - file: nbs/toolbox/show/about
+            sections:
+              - file: nbs/toolbox/show/labels
+              - file: nbs/toolbox/show/plots
+              - file: nbs/toolbox/show/diagrams
+              - file: nbs/toolbox/show/widgets
+              - file: nbs/toolbox/show/cuts
+              - file: nbs/toolbox/show/maps
+              - file: nbs/toolbox/show/steps
+              - file: nbs/toolbox/show/frames
+              - file: nbs/toolbox/show/panels
+              - file: nbs/toolbox/show/reports
+              - file: nbs/toolbox/show/exercises
+          - file: nbs/toolbox/app/models/about
+            sections:
+              - file: nbs/toolbox/app/models/tokenizers
+              - file: nbs/toolbox/app/models/optimizers
+              - file: nbs/toolbox/app/models/recipes
+              - file: nbs/toolbox/app/models/kinds
+              - file: nbs/toolbox/app/models/limits
+              - file: nbs/toolbox/app/models/saving
+              - file: nbs/toolbox/app/models/predictor
+              - file: nbs/toolbox/app/models/decoding
+              - file: nbs/toolbox/app/models/language
+          - file: nbs/toolbox/app/train/about
+            sections:
+              - file: nbs/toolbox/app/train/corpus
+              - file: nbs/toolbox/app/train/processes
+              - file: nbs/toolbox/app/train/checkpoint
+              - file: nbs/toolbox/app/train/run
+          - file: nbs/toolbox/app/exchange/about
+            sections:
+              - file: nbs/toolbox/app/exchange/hub
+              - file: nbs/toolbox/app/exchange/gpt2
+              - file: nbs/toolbox/app/exchange/onnx
+          - file: nbs/toolbox/app/tasks/about
+            sections:
+              - file: nbs/toolbox/app/tasks/text
+              - file: nbs/toolbox/app/tasks/finetune
+              - file: nbs/toolbox/app/tasks/words
+              - file: nbs/toolbox/app/tasks/translation
+              - file: nbs/toolbox/app/tasks/loading
+              - file: nbs/toolbox/app/tasks/export
+          - file: nbs/toolbox/app/commands/about
+            sections:
+              - file: nbs/toolbox/app/commands/options
+              - file: nbs/toolbox/app/commands/text
+              - file: nbs/toolbox/app/commands/pretrained
+              - file: nbs/toolbox/app/commands/words
+              - file: nbs/toolbox/app/commands/translation
+              - file: nbs/toolbox/app/commands/main
+          - file: nbs/toolbox/app/playground/about
+            sections:
+              - file: nbs/toolbox/app/playground/storage
+              - file: nbs/toolbox/app/playground/cells
+          - file: nbs/toolbox/app/optional

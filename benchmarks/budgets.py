@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.record import SEEDS, record
-from minibook.app.run import train_text
+from minibook.app.tasks.text import train_text
 from minibook.files.datasets import fetch, load_chats
 from minibook.files.text import load_text
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from benchmarks.record import record
 from benchmarks.reviews import train_and_test
-from minibook.app.contextual import train_elmo
+from minibook.app.tasks.words import train_elmo
 
 FOLDER = Path("runs/elmo")
 STEPS = 6000

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,11 +13,10 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks.record import record
 from benchmarks.texts import derived_file
-from minibook.app.finetune import finetune
-from minibook.app.kinds import build_model
-from minibook.app.model import LanguageModel
-from minibook.app.run import train_text
-from minibook.app.vocabulary import adapted
+from minibook.app.models.kinds import KINDS
+from minibook.app.models.language import LanguageModel
+from minibook.app.tasks.finetune import adapted, finetune
+from minibook.app.tasks.text import train_text
 from minibook.batching import train_val_split
 from minibook.files.datasets import fetch
 from minibook.files.text import load_rows, load_text
@@ -48,7 +47,7 @@ def steering(lm: LanguageModel, judge: Any, temperature: float) -> float:
 def blank(like: LanguageModel, rows: list[str]) -> LanguageModel:
     """The same model with random weights, and its head's bias set as `minibook train` sets it."""
     torch.manual_seed(0)
-    model: Any = build_model("fast", asdict(like.model.config))
+    model: Any = KINDS["fast"].build(like.model.config)
     ids = torch.tensor([token for row in rows for token in like.document(row)[1:]])
     model.head.bias.data = frequencies(ids, like.tokenizer.vocab_size).log()
     return replace(like, model=model)

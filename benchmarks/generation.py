@@ -10,8 +10,8 @@ import torch
 import transformers
 
 from benchmarks.record import record
-from minibook.app.kinds import build_model
-from minibook.app.model import LanguageModel
+from minibook.app.models.kinds import KINDS
+from minibook.app.models.language import LanguageModel
 from minibook.tokenizer import CharTokenizer
 
 VOCABULARY = "".join(chr(48 + i) for i in range(65))
@@ -39,7 +39,9 @@ def compare(
 
 def main() -> None:
     ours = {
-        name: LanguageModel(build_model(kind, config).eval(), CharTokenizer(VOCABULARY))
+        name: LanguageModel(
+            KINDS[kind].build(KINDS[kind].config(**config)).eval(), CharTokenizer(VOCABULARY)
+        )
         for name, kind, config in [
             ("MiniGPT", "gpt", SHAPE),
             ("FastGPT", "fast", SHAPE | {"hidden": 4}),

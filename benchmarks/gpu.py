@@ -13,7 +13,7 @@ import minibook as mb
 from benchmarks import nanogpt
 from benchmarks.generation import compare
 from benchmarks.record import record
-from minibook.app.words import split_text
+from minibook.app.tasks.words import sentences_of
 from minibook.translation import split_pairs
 
 Rows = Iterator[tuple[str, float, str]]  # name, seconds, result
@@ -67,7 +67,7 @@ def generation() -> Rows:
 
 def words_and_pairs() -> Rows:
     reviews = mb.load_reviews()
-    _, sentences = split_text(reviews)
+    _, sentences = sentences_of(reviews)
     mb.train_word2vec(sentences[:2000], "cuda", epochs=1)
     start, vectors = perf_counter(), mb.train_word2vec(sentences, "cuda")
     yield "Word2Vec", perf_counter() - start, f"{len(vectors.words):,} words"

@@ -12,9 +12,9 @@ from typing import Any
 from unittest.mock import patch
 
 from benchmarks.record import record
-from minibook.app.keeper import Keeper
-from minibook.app.loop import Training
-from minibook.app.run import train_text
+from minibook.app.tasks.text import train_text
+from minibook.app.train.checkpoint import Checkpoints
+from minibook.app.train.run import Loop
 from minibook.files.datasets import load_reviews, load_shakespeare
 
 STEPS, MEGABYTES = 1500, {"Korean": (1, 10, 100, 1000), "English": (1, 1000)}
@@ -48,7 +48,7 @@ def run(path: Path) -> dict[str, float]:
 
         return patch.object(owner, name, method)
 
-    with clocked(Training, "go"), clocked(Keeper, "measure"):
+    with clocked(Loop, "go"), clocked(Checkpoints, "measure"):
         start = perf_counter()
         history = train_text(
             path, steps=STEPS, width=64, layers=1, block_size=128, batch_size=16,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.record import record
-from minibook.app.run import train_text
+from minibook.app.tasks.text import train_text
 from minibook.gpt import GPTConfig, MiniGPT
 
 BLOCK, BATCH, LAYERS = 32, 16, 2

@@ -6,7 +6,7 @@ import sys
 from tempfile import TemporaryDirectory
 
 from benchmarks.record import record
-from minibook.app.model import load
+from minibook.app.tasks.loading import load
 from minibook.files.datasets import fetch, load_corpus
 
 NAME = "distilbert/distilgpt2"

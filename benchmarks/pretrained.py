@@ -9,7 +9,7 @@ import transformers
 
 from benchmarks.generation import compare
 from benchmarks.record import record
-from minibook.app.model import load
+from minibook.app.tasks.loading import load
 
 NAME, PROMPT, TOKENS = "distilbert/distilgpt2", "The best way to learn a language is", 64
 METHOD = (

@@ -14,7 +14,7 @@ from typing import Any
 from benchmarks.kneser_ney import KneserNey
 from benchmarks.record import SEEDS, record
 from benchmarks.texts import real_texts
-from minibook.app.corpus import prepare_corpus
+from minibook.app.train.corpus import prepare_corpus
 
 RATIOS = (600, 500, 400, 350, 300, 250, 200, 175, 150, 125, 100, 80, 60, 50, 40, 30, 20, 10)
 METHOD = (

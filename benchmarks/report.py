@@ -1,4 +1,4 @@
-"""Refresh the tables and the plot of docs/benchmarks.md from the saved results."""
+"""Refresh the tables and the plot of the docs from the saved results."""
 
 import re
 from pathlib import Path
@@ -44,9 +44,9 @@ def section(match: re.Match[str]) -> str:
 
 
 def main() -> None:
-    page = DOCS / "benchmarks.md"
-    text = re.sub(r"<!-- (\w+) -->.*?<!-- end -->", section, page.read_text("utf-8"), flags=re.S)
-    page.write_text(text, encoding="utf-8", newline="\n")
+    for page in [DOCS / "benchmarks.md", DOCS / "timings.md"]:
+        text = re.sub(r"(?s)<!-- (\w+) -->.*?<!-- end -->", section, page.read_text("utf-8"))
+        page.write_text(text, encoding="utf-8", newline="\n")
     reports.plot_race(load_results("race")["rows"], "Shakespeare").save(DOCS / "race.png")
 
 

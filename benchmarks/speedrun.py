@@ -12,15 +12,24 @@ from torch import Tensor, nn
 from benchmarks.kneser_ney import KneserNey
 from benchmarks.record import SEEDS, record
 from benchmarks.texts import real_texts
-from minibook.app.budget import Budget
-from minibook.app.corpus import Corpus, prepare_corpus
-from minibook.app.recipes import Recipe, classic_recipe
+from minibook.app.models.kinds import KINDS
+from minibook.app.models.optimizers import ResumableFast
+from minibook.app.models.recipes import Budget, Recipe
+from minibook.app.tasks.text import make_recipe
+from minibook.app.train.corpus import Corpus, prepare_corpus
 from minibook.attention import SelfAttention
 from minibook.batching import random_batches, train_val_split
-from minibook.bigram import NextTokenModel
 from minibook.gpt import Block
-from minibook.speedrun import Adam, FastGPT, frequencies, make_plan, prepare_fast, shuffled_batches
-from minibook.training import train_steps, whole_loss
+from minibook.speedrun import (
+    Adam,
+    FastGPT,
+    frequencies,
+    make_plan,
+    sampled_loss,
+    shuffled_batches,
+    warm_start,
+)
+from minibook.training import batch_loss, train_steps, whole_loss
 
 SHORT = [
     "rotary positions",
@@ -68,9 +77,7 @@ def remove_rotary(model: FastGPT) -> list[Tensor]:
     return [*model.blocks.parameters(), embed.positions]
 
 
-def fast_without(
-    off: Collection[str], corpus: Corpus, budget: Budget, seed: int
-) -> Recipe[NextTokenModel]:
+def fast_without(off: Collection[str], corpus: Corpus, budget: Budget, seed: int) -> Recipe:
     """The package's own recipe, with the changes named in `off` undone."""
     frequency = frequencies(corpus.train, corpus.tokenizer.vocab_size)
     plan = make_plan(len(corpus.train), frequency, budget.seconds)
@@ -81,22 +88,25 @@ def fast_without(
     elif "only the rows used" in off:  # Adam steps every row, so it does better with few
         undone["config"] = replace(plan.config, rows=8192)
     plan, budget.max_steps = replace(plan, **undone), plan.max_steps
-    model, loss_of, optimizer = prepare_fast(plan, corpus.train, frequency, budget.progress)
+    model = FastGPT(plan.config)
+    warm_start(model, plan, corpus.train, frequency)
+    sampled, full = partial(sampled_loss, model, frequency), partial(batch_loss, model)
+    optimizer: Any = ResumableFast(model, plan, len(corpus.train), budget.progress)
     if "unigram bias" in off:
         nn.init.zeros_(model.head.bias)
     if "only the rows used" in off:
         optimizer.finish()  # hands the table back to autograd
-        optimizer.parts[2:] = [Adam([optimizer.descent.weight], rate=0.1)]
+        optimizer.descent.step = Adam([optimizer.descent.weight], rate=0.1).step
     if "rotary positions" in off:
         weights = remove_rotary(model)
-        optimizer.parts[0] = Adam(weights, plan.block_rate)
+        optimizer.blocks = Adam(weights, plan.block_rate)
         optimizer.average.weights += weights  # the list whose slopes are cleared
     if "attention" in off:
         model.blocks[0].attention = Silent()
-        optimizer.parts[0] = Adam(model.blocks.parameters(), plan.block_rate)
+        optimizer.blocks = Adam(model.blocks.parameters(), plan.block_rate)
     deal = random_batches if "dealt windows" in off else shuffled_batches
     batches = deal(corpus.train, plan.batch_size, plan.config.block_size, seed)
-    return Recipe(model, loss_of, batches, optimizer, optimizer.finish)
+    return Recipe(model, sampled if plan.sampled else full, batches, optimizer)
 
 
 def measure(text: str, seconds: float, off: Collection[str] | None) -> str:
@@ -105,7 +115,7 @@ def measure(text: str, seconds: float, off: Collection[str] | None) -> str:
         torch.manual_seed(seed)
         budget = Budget(seconds=seconds)
         corpus = prepare_corpus([text])
-        classic = partial(classic_recipe, "gpt", device=torch.device("cpu"))
+        classic = partial(make_recipe, KINDS["gpt"], device=torch.device("cpu"))
         recipe = (
             classic(corpus, budget, seed)
             if off is None
@@ -116,7 +126,7 @@ def measure(text: str, seconds: float, off: Collection[str] | None) -> str:
             budget.taken += 1
             if budget.progress() >= 1:
                 break
-        recipe.finish()
+        recipe.optimizer.finish()
         losses.append(whole_loss(recipe.model, corpus.val))
     return f"{fmean(losses):.3f} ± {(max(losses) - min(losses)) / 2:.3f}"
 

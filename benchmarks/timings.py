@@ -18,7 +18,7 @@ import torch
 
 import minibook as mb
 from benchmarks.record import record
-from minibook.app.cli import _make_parser
+from minibook.app.commands.main import _make_parser
 from minibook.scaling import Accumulating, in_bfloat16
 from minibook.training import batch_loss
 

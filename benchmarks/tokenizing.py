@@ -10,7 +10,7 @@ from typing import Any
 import tokenizers
 
 from benchmarks.record import record
-from minibook.app.corpus import encode_all
+from minibook.app.models.tokenizers import encode_all
 from minibook.files.datasets import load_chats, load_reviews
 from minibook.subwords import BPETokenizer, JamoTokenizer, to_tokenizers_json, train_bpe, utf8
 from minibook.tokenizer import CharTokenizer

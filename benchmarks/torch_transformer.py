@@ -5,8 +5,8 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from minibook.app.budget import Budget
-from minibook.app.pairs import PairCorpus
+from minibook.app.models.recipes import Budget
+from minibook.app.tasks.translation import PairCorpus
 from minibook.embeddings import group_by_length, pad
 from minibook.training import Scheduled, train_steps
 from minibook.translation import PairTokenizer, Seq2SeqConfig, WaveEmbedding, translation_loss

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.record import record
-from minibook.app.finetune import finetune
+from minibook.app.tasks.finetune import finetune
 from minibook.files.datasets import fetch
 from minibook.files.text import load_rows
 

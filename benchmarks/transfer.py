@@ -18,7 +18,8 @@ from torch import Tensor, nn
 from benchmarks.elmo import FOLDER
 from benchmarks.record import SEEDS, record
 from benchmarks.reviews import Reviews, train_and_test
-from minibook.app.contextual import Elmo, load_elmo
+from minibook.app.tasks.loading import load
+from minibook.app.tasks.words import Elmo
 from minibook.elmo import Classifier, LayerMix, accuracy, train_classifier
 from minibook.embeddings import WordTokenizer
 from minibook.word2vec import train_word2vec
@@ -85,7 +86,7 @@ def measure(train: Reviews, test: Reviews, sizes: Sequence[int]) -> list[dict[st
         rows.append({"name": name, "labels": size, "accuracy": [round(100 * r, 2) for r in right]})
         print(rows[-1], flush=True)
 
-    for name, features in all_features(load_elmo(FOLDER, "cpu"), train).items():
+    for name, features in all_features(load(FOLDER, "cpu"), train).items():
         inputs = features.inputs_of(test.texts)
         for size in sizes:
             models = (classify(features, *labelled[size, seed], seed) for seed in SEEDS)

@@ -12,8 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks import torch_transformer
 from benchmarks.record import record
-from minibook.app.pairs import prepare_pairs
-from minibook.app.translator import train_translator
+from minibook.app.tasks.translation import prepare_pairs, train_translator
 from minibook.files.datasets import fetch
 from minibook.files.text import load_pairs
 from minibook.translation import Pair, split_pairs

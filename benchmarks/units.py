@@ -4,7 +4,7 @@ from statistics import fmean
 
 from benchmarks.record import SEEDS, record
 from benchmarks.texts import real_texts
-from minibook.app.run import train_text
+from minibook.app.tasks.text import train_text
 
 SECONDS = 5
 UNITS = {

@@ -18,7 +18,7 @@ from torch import Tensor
 
 from benchmarks.record import SEEDS, record
 from benchmarks.reviews import train_and_test
-from minibook.app.words import split_text
+from minibook.app.tasks.words import sentences_of
 from minibook.embeddings import WordTokenizer
 from minibook.files.datasets import fetch
 from minibook.files.text import load_text
@@ -59,7 +59,7 @@ def similarity(vectors: WordVectors) -> tuple[float, int]:
 
 def main() -> None:
     train, test = train_and_test()
-    nouns, sentences = split_text("\n".join(" ".join(text.split()) for text in train.texts))
+    nouns, sentences = sentences_of("\n".join(" ".join(text.split()) for text in train.texts))
     test_sentences = list(map(WordTokenizer(nouns).split, test.texts))
     entrants: dict[str, Callable[..., WordVectors]] = {
         "gensim, skip-gram, 5 epochs": partial(gensim, epochs=5),

@@ -14,17 +14,22 @@ from book.passages import rewrite
 ROOT = Path(__file__).resolve().parent.parent
 LANGUAGES = ("en", "ko")
 SITE = ROOT / "book"  # stands for the words in the site's extensions, templates and contents
+CHECKS = ROOT / "minibook/show/checks"
+TOOLBOX = ROOT / "nbs/toolbox"
 README = ROOT / "README.md"
 
 
 def gives_feedback(source: Path) -> bool:
-    return source.parent.name == "checks" or source.stem in ("exercises", "optional")
+    return source.parent == CHECKS or source.stem in ("exercises", "optional")
 
 
 def catalog_path(source: Path, language: str) -> Path:
     """A source's catalog. Those with feedback go into the package, which needs them to run."""
-    folder = ROOT / "minibook/show/checks" if gives_feedback(source) else SITE
-    return folder / language / f"{'site' if source == SITE else source.stem}.po"
+    if gives_feedback(source):
+        return CHECKS / language / f"{source.stem}.po"
+    if source.is_relative_to(TOOLBOX):  # in the same folders, since its pages share names
+        return SITE / language / source.relative_to(TOOLBOX.parent).with_suffix(".po")
+    return SITE / language / f"{'site' if source == SITE else source.stem}.po"
 
 
 def read_catalog(source: Path, language: str) -> Catalog:

@@ -4,7 +4,6 @@ import json
 import math
 import shutil
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -43,15 +42,16 @@ def mark_place(app: Sphinx, docname: str, source: list[str]) -> None:
 def publish(folder: Path) -> None:
     """Write the model, the runtime and the widgets' files beside the page's own scripts."""
     from minibook import export
+    from minibook.show.widgets import script_and_style
 
     if not RUNTIME.is_dir():
         raise ExtensionError("onnxruntime-web is missing: run `npm ci --prefix book`")
     export(MODEL, folder / "model.onnx", to="onnx", overwrite=True)
     for name in RUNTIME_FILES:
         shutil.copyfile(RUNTIME / name, folder / name)
-    show = files("minibook.show")
-    (folder / "widgets.js").write_bytes((show / "widgets.js").read_bytes() + SHARED.encode())
-    (folder / "widgets.css").write_bytes((show / "widgets.css").read_bytes())
+    script, style = script_and_style("widgets")
+    (folder / "widgets.js").write_bytes((script + SHARED).encode())
+    (folder / "widgets.css").write_bytes(style.encode())
 
 
 @cache
@@ -60,7 +60,7 @@ def model_facts() -> dict[str, Any]:
     import torch  # here, so that a build of other pages need not wait for it
 
     from minibook import load
-    from minibook.app.onnx_format import WithAttention
+    from minibook.app.exchange.onnx import WithAttention
     from minibook.show.labels import visible
     from minibook.show.widgets import _top_k_stops
 

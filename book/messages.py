@@ -8,7 +8,7 @@ from pathlib import Path
 
 from babel.messages.extract import extract_from_file
 
-from book.catalogs import README, ROOT, SITE, gives_feedback, image_of
+from book.catalogs import CHECKS, README, ROOT, SITE, gives_feedback, image_of
 from book.passages import passages
 from scripts.run_notebooks import find_notebooks
 
@@ -19,7 +19,7 @@ SITE_CALLS = {"_": 0}
 
 def sources() -> list[Path]:
     """Everything that has a catalog of its own."""
-    return [*find_notebooks(), README, SITE]
+    return [*find_notebooks(), *sorted(CHECKS.glob("[a-z]*.py")), README, SITE]
 
 
 def _called(code: str, functions: dict[str, int]) -> list[str]:
@@ -34,20 +34,25 @@ def _called(code: str, functions: dict[str, int]) -> list[str]:
     return [str(each.value) for each in given if isinstance(each, ast.Constant)]
 
 
-def feedback(notebook: Path) -> list[str]:
-    """The messages of a notebook's checks."""
-    cells = json.loads(notebook.read_bytes())["cells"] if gives_feedback(notebook) else []
-    exported = [code for cell in cells if (code := "".join(cell["source"])).startswith("#| export")]
-    return _called("\n".join(exported), FEEDBACK_CALLS)
+def feedback_code(source: Path) -> str:
+    """The code in `source` that may speak to a reader."""
+    if source.suffix == ".py":
+        return source.read_text("utf-8")
+    cells = json.loads(source.read_bytes())["cells"] if gives_feedback(source) else []
+    code = ["".join(cell["source"]) for cell in cells]
+    return "\n".join(each for each in code if each.startswith("#| export"))
+
+
+def feedback(source: Path) -> list[str]:
+    return _called(feedback_code(source), FEEDBACK_CALLS)
 
 
 def _prose(notebook: Path) -> Iterator[str]:
-    if notebook.parent.name != "checks":  # no reader sees those
-        for cell in json.loads(notebook.read_bytes())["cells"]:
-            if cell["cell_type"] == "markdown":
-                yield from passages("".join(cell["source"]))
-            elif alt := image_of(cell).get("alt"):
-                yield alt
+    for cell in json.loads(notebook.read_bytes())["cells"]:
+        if cell["cell_type"] == "markdown":
+            yield from passages("".join(cell["source"]))
+        elif alt := image_of(cell).get("alt"):
+            yield alt
 
 
 def _site_words() -> Iterator[str]:
@@ -64,6 +69,8 @@ def messages(source: Path) -> list[str]:
         found = list(_site_words())
     elif source == README:
         found = passages(source.read_text("utf-8"))
+    elif source.suffix == ".py":
+        found = feedback(source)
     else:
         found = [*_prose(source), *feedback(source)]
     return list(dict.fromkeys(found))

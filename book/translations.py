@@ -12,7 +12,16 @@ from textwrap import shorten
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import write_po
 
-from book.catalogs import LANGUAGES, README, ROOT, catalog_path, read_catalog, translate_readme
+from book.catalogs import (
+    CHECKS,
+    LANGUAGES,
+    README,
+    ROOT,
+    SITE,
+    catalog_path,
+    read_catalog,
+    translate_readme,
+)
 from book.messages import messages, sources
 from book.passages import fixed_parts
 
@@ -56,8 +65,8 @@ def problems(language: str) -> Iterator[str]:
     for path, source in paths.items():
         for fault, english in faults(messages(source), read_catalog(source, language)):
             yield f"{path.relative_to(ROOT).as_posix()}: {fault}: {shorten(english, 70)}"
-    for folder in sorted({path.parent for path in paths}):
-        for path in sorted(set(folder.glob("*.po")) - paths.keys()):
+    for folder in (SITE / language, CHECKS / language):
+        for path in sorted(set(folder.rglob("*.po")) - paths.keys()):
             yield f"{path.relative_to(ROOT).as_posix()}: its notebook is gone"
     readme = README.with_suffix(f".{language}.md")
     if not readme.exists() or readme.read_text("utf-8") != translate_readme(language):
@@ -69,8 +78,8 @@ def write_catalog(catalog: Catalog, path: Path) -> None:
         message.flags &= {"fuzzy"}  # Babel takes the "% o" of "83% of" for a format
     written = io.BytesIO()
     write_po(written, catalog, 100, omit_header=True, ignore_obsolete=True, include_previous=True)
-    path.parent.mkdir(exist_ok=True)
-    header = HEADER.format(language=path.parent.name).encode()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    header = HEADER.format(language=catalog.locale).encode()
     path.write_bytes(header + written.getvalue().rstrip() + b"\n")
 
 

@@ -41,13 +41,17 @@ def with_attention(block: Block, attention: nn.Module) -> Block:
     return Block(attention, block.feed_forward, lambda: next(norms))  # the old norms, not new ones
 
 # %% ../nbs/3_better_and_faster/10_cache.ipynb #69f69e91
-def select_rows(room: Tensor, rows: Tensor, length: int) -> Tensor:
-    """Like `room[rows]`, for room `(B, H, T, D)` that is filled as far as `length`."""
-    filled = room[:, :, :length].index_select(0, rows)
-    if len(rows) != len(room):
-        room = room.new_empty(len(rows), *room.shape[1:])
-    room[:, :, :length] = filled
-    return room
+def select_rows(cache: CachedAttention, rows: Tensor) -> None:
+    """Like `keys = keys[rows]`, and so for the values, but copies only the part that is filled."""
+
+    def selected(room: Tensor) -> Tensor:  # (B, H, T, D)
+        filled = room[:, :, : cache.length].index_select(0, rows)
+        if len(rows) != len(room):
+            room = room.new_empty(len(rows), *room.shape[1:])
+        room[:, :, : cache.length] = filled
+        return room
+
+    cache.keys, cache.values = selected(cache.keys), selected(cache.values)
 
 # %% ../nbs/3_better_and_faster/10_cache.ipynb #52dc57ff
 class CachedPredictor:
@@ -75,5 +79,4 @@ class CachedPredictor:
     def select(self, rows: Tensor) -> None:
         """Go on with these rows of the batch, in this order."""
         for cache in self.caches:
-            cache.keys = select_rows(cache.keys, rows, cache.length)
-            cache.values = select_rows(cache.values, rows, cache.length)
+            select_rows(cache, rows)

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 
 from .bigram import evaluating
 from .embeddings import WordTokenizer, batches_by_length, group_by_length, pad
-from .speedrun import frequencies, narrow_head
+from .speedrun import frequencies, sampled_softmax
 from .tokenizer import OpenTokenizer
 from .training import Scheduled, by_steps, train_steps
 
@@ -128,8 +128,8 @@ def questions(model: TwoWayModel, batch: Sentences) -> tuple[Tensor, Tensor]:
 
 def two_way_loss(model: TwoWayModel, frequency: Tensor, batch: Sentences) -> Tensor:
     features, targets = questions(model, batch)
-    weight, bias, places = narrow_head(model.head, frequency / 2, targets)  # / 2: asked twice
-    return F.cross_entropy(F.linear(features, weight, bias), places)
+    share = frequency / 2  # since each word is asked for twice
+    return sampled_softmax(model.head, share, features, targets, among=targets)
 
 # %% ../nbs/4_meaning/16_elmo.ipynb #cf52d296
 def prepare_elmo(

@@ -2,7 +2,7 @@
 
 # %% auto #0
 __all__ = ['PIECE', 'PARTICLES', 'MARKS', 'cosine', 'stems', 'find_nouns', 'cut_piece', 'WordTokenizer', 'common_words', 'pad',
-           'masked_mean', 'group_by_length', 'batches_by_length']
+           'masked_mean', 'padded', 'group_by_length', 'batches_by_length']
 
 # %% ../nbs/4_meaning/14_embeddings.ipynb #cf526c16
 import re
@@ -17,7 +17,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .batching import seeded
+from .batching import IGNORE, Batch, seeded
 
 # %% ../nbs/4_meaning/14_embeddings.ipynb #2246cbbd
 def cosine(a: Tensor, b: Tensor) -> Tensor:
@@ -101,15 +101,21 @@ def common_words(sentences: Iterable[Sequence[str]], min_count: int) -> dict[str
 # %% ../nbs/4_meaning/14_embeddings.ipynb #674bdc8d
 def pad(rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
     """`rows` in one tensor, (B, T, ...), and the mask of the places that are real, (B, T)."""
-    padded = nn.utils.rnn.pad_sequence(list(rows), batch_first=True)
+    x = nn.utils.rnn.pad_sequence(list(rows), batch_first=True)
     lengths = torch.tensor([len(row) for row in rows])
-    return padded, (torch.arange(padded.size(1)) < lengths[:, None]).to(padded.device)
+    return x, (torch.arange(x.size(1)) < lengths[:, None]).to(x.device)
 
 # %% ../nbs/4_meaning/14_embeddings.ipynb #da26572c
 def masked_mean(x: Tensor, mask: Tensor) -> Tensor:
     """The average of the real positions of each row: (B, T, C) -> (B, C)."""
     words = mask.sum(dim=1, keepdim=True).clamp(min=1)  # clamp: raise a 0 to 1, to divide by it
     return (x * mask[..., None]).sum(dim=1) / words
+
+# %% ../nbs/4_meaning/14_embeddings.ipynb #1f1b84f7
+def padded(texts: Sequence[list[int]]) -> Batch:
+    """Inputs and targets, `(B, T)`, for texts of any lengths."""
+    ids, real = pad([torch.tensor(text) for text in texts])
+    return ids[:, :-1], ids[:, 1:].masked_fill(~real[:, 1:], IGNORE)
 
 # %% ../nbs/4_meaning/14_embeddings.ipynb #4aec3c0f
 def group_by_length(rows: Iterable[int], lengths: Sequence[float], tokens: int) -> list[list[int]]:

@@ -2,8 +2,8 @@
 
 # %% auto #0
 __all__ = ['FastConfig', 'RotaryAttention', 'CachedRotary', 'ngram_rows', 'NGramEmbedding', 'FastGPT', 'RowDescent', 'Adam',
-           'frequencies', 'narrow_head', 'sampled_loss', 'shuffled_batches', 'distrust_rare', 'Forgetting', 'Average',
-           'Plan', 'make_plan', 'FastOptimizer', 'prepare_fast']
+           'frequencies', 'sampled_softmax', 'sampled_loss', 'shuffled_batches', 'distrust_rare', 'Forgetting',
+           'Average', 'Plan', 'make_plan', 'FastOptimizer', 'warm_start']
 
 # %% ../nbs/3_better_and_faster/11_speedrun.ipynb #d9044ea0
 import math
@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple, dataclass
 from functools import partial
 from itertools import count
-from typing import Any, cast
+from typing import cast
 
 import torch
 import torch.nn.functional as F
@@ -22,7 +22,6 @@ from .attention import SelfAttention
 from .batching import Batch, seeded, windows_at
 from .cache import CachedAttention
 from .gpt import Block, Transformer
-from .training import batch_loss
 
 # %% ../nbs/3_better_and_faster/11_speedrun.ipynb #8d752736
 @dataclass(frozen=True)
@@ -165,18 +164,21 @@ def frequencies(data: Tensor, vocab_size: int) -> Tensor:
     return counts / counts.sum()
 
 
-def narrow_head(head: nn.Linear, frequency: Tensor, y: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The head's weights and biases for the tokens in `y` alone, and each target's place there."""
-    present, places = y.unique(return_inverse=True)
-    chance = -torch.expm1(-y.numel() * frequency[present])  # of turning up in a batch at all
-    return head.weight.index_select(0, present), head.bias[present] - chance.log(), places
+def sampled_softmax(
+    head: nn.Linear, frequency: Tensor, features: Tensor, y: Tensor, among: Tensor
+) -> Tensor:
+    """The loss of picking each target in `y` when only the tokens in `among` are scored."""
+    present = among.unique()  # sorted
+    chance = -torch.expm1(-among.numel() * frequency[present])  # of turning up in a batch at all
+    weight, bias = head.weight.index_select(0, present), head.bias[present] - chance.log()
+    places = torch.searchsorted(present, y.flatten())  # where each target stands in `present`
+    return F.cross_entropy(F.linear(features.flatten(0, -2), weight, bias), places)
 
 
 def sampled_loss(model: FastGPT, frequency: Tensor, batch: Batch) -> Tensor:
     """The loss of picking each target from among the batch's own targets."""
     x, y = (part.to(frequency.device) for part in batch)
-    weight, bias, targets = narrow_head(model.head, frequency, y.flatten())
-    return F.cross_entropy(F.linear(model.features(x).flatten(0, 1), weight, bias), targets)
+    return sampled_softmax(model.head, frequency, model.features(x), y, among=y)
 
 # %% ../nbs/3_better_and_faster/11_speedrun.ipynb #0a2ddade
 def shuffled_batches(
@@ -297,14 +299,11 @@ class FastOptimizer:
         self, model: FastGPT, plan: Plan, length: int, progress: Callable[[], float]
     ) -> None:
         self.plan, self.progress, self.average = plan, progress, Average(model.parameters())
+        self.blocks = Adam(model.blocks.parameters(), plan.block_rate)
+        self.head = Adam(model.head.parameters(), plan.head_rate)
         self.descent = RowDescent(cast(NGramEmbedding, model.embed).table, plan.table_rate)
-        epochs_per_step = plan.batch_size * plan.config.block_size / length
-        self.parts: list[Any] = [
-            Adam(model.blocks.parameters(), plan.block_rate),
-            Adam(model.head.parameters(), plan.head_rate),
-            self.descent,
-            Forgetting(self.descent, plan.config.vocab_size, plan.forget * epochs_per_step),
-        ]
+        fading = plan.forget * (plan.batch_size * plan.config.block_size / length)  # in one step
+        self.forgetting = Forgetting(self.descent, plan.config.vocab_size, fading)
 
     def zero_grad(self) -> None:
         for weight in self.average.weights:
@@ -313,8 +312,9 @@ class FastOptimizer:
     @torch.no_grad()
     def step(self) -> None:
         left, plan = 1 - self.progress(), self.plan
-        for part in self.parts:  # to be worth averaging, the weights must not come to rest
-            part.step(min(1, left / plan.cooldown + (0.1 if plan.average else 0)))
+        least = 0.1 if plan.average else 0  # to be worth averaging, the weights must keep moving
+        for part in (self.blocks, self.head, self.descent, self.forgetting):
+            part.step(min(1, left / plan.cooldown + least))
         if left < plan.average - self.average.snapshots / 100:
             self.average.snapshot()
 
@@ -325,14 +325,8 @@ class FastOptimizer:
         self.descent.weight.requires_grad_(True)
 
 # %% ../nbs/3_better_and_faster/11_speedrun.ipynb #31eff7db
-def prepare_fast(
-    plan: Plan, data: Tensor, frequency: Tensor, progress: Callable[[], float]
-) -> tuple[FastGPT, Callable[[Batch], Tensor], FastOptimizer]:
-    """A new model on the device of `frequency`, with its loss and its optimizer."""
-    model = FastGPT(plan.config)
+def warm_start(model: FastGPT, plan: Plan, data: Tensor, frequency: Tensor) -> None:
+    """Tell a new model what counting can, and move it to the device of `frequency`."""
     if plan.rare:
         distrust_rare(cast(NGramEmbedding, model.embed), data, plan.rare)
     model.to(frequency.device).head.bias.data = frequency.log()
-    sampled, full = partial(sampled_loss, model, frequency), partial(batch_loss, model)
-    optimizer = FastOptimizer(model, plan, len(data), progress)
-    return model, sampled if plan.sampled else full, optimizer

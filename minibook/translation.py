@@ -18,10 +18,9 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from .attention import SelfAttention
-from .batching import IGNORE
 from .bigram import evaluating
 from .cache import CachedAttention, select_rows
-from .embeddings import batches_by_length, group_by_length, pad
+from .embeddings import batches_by_length, group_by_length, pad, padded
 from .gpt import Block, feed_forward
 from .sampling import keep_best
 from .search import Stop, beam_search, sample_many, stop_at
@@ -69,8 +68,7 @@ class Pairs(NamedTuple):
 
 def make_batch(encoded: Sequence[Encoded]) -> Pairs:
     source, mask = pad([torch.tensor(source) for source, _ in encoded])
-    target, real = pad([torch.tensor(target) for _, target in encoded])
-    return Pairs(source, mask, target[:, :-1], target[:, 1:].masked_fill(~real[:, 1:], IGNORE))
+    return Pairs(source, mask, *padded([target for _, target in encoded]))
 
 
 def pair_batches(encoded: Sequence[Encoded], tokens: int, seed: int = 0) -> Iterator[Pairs]:
@@ -235,8 +233,7 @@ class SourcePredictor:
         rows = rows.to(self.device)
         self.memories = [(k[rows], v[rows], mask[rows]) for k, v, mask in self.memories]
         for cache in self.caches:
-            cache.keys = select_rows(cache.keys, rows, cache.length)
-            cache.values = select_rows(cache.values, rows, cache.length)
+            select_rows(cache, rows)
 
 # %% ../nbs/5_transfer/17_translation.ipynb #0947abf3
 def write_greedily(

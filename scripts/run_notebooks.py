@@ -19,6 +19,7 @@ from nbformat import NotebookNode
 from traitlets.config import Config
 
 ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT / "minibook" / "files"
 HASH_KEY = "code_sha256"  # settings.ini tells nbdev_clean to keep it
 HIDDEN = re.compile(r"^#\s*\|\s*hide\s*$", re.MULTILINE)
 UNSOLVED = re.compile(r"^def (\w+)\(.*\n    raise NotImplementedError.*\n", re.MULTILINE)
@@ -56,14 +57,21 @@ def record_stubs(notebook: NotebookNode) -> None:
             cell.metadata["stub"] = cell.source
 
 
+def loaded_files(code: str) -> list[Path]:
+    """The bundled corpora and benchmark results that `code` names."""
+    found = [*DATA.glob("corpora/*.txt"), *DATA.glob("measured/*.json")]
+    return [path for path in sorted(found) if re.search(f"[\"']{path.stem}[\"']", code)]
+
+
 def code_hash(notebook: NotebookNode) -> str:
-    """A digest of the code behind the stored outputs. Exercises come last, and store none."""
+    """A digest of the code and data behind the stored outputs. Exercises store none."""
     sources = [cell.source for cell in code_cells(notebook) if not is_exercise(cell)]
+    sources += [path.read_text("utf-8") for path in loaded_files("\n".join(sources))]
     return hashlib.sha256(json.dumps(sources).encode()).hexdigest()
 
 
 def is_fresh(notebook: NotebookNode) -> bool:
-    """Whether the stored outputs were made by the code that the notebook holds now."""
+    """Whether the stored outputs were made by the code and the data that are there now."""
     return not code_cells(notebook) or notebook.metadata.get(HASH_KEY) == code_hash(notebook)
 
 
@@ -74,6 +82,20 @@ def widget_models(notebook: NotebookNode) -> Models:
 def widget_id(output: NotebookNode) -> str:
     """The id of the widget that `output` displays, or "" for any other kind of output."""
     return str(output.get("data", {}).get(WIDGET_VIEW, {}).get("model_id", ""))
+
+
+def refresh_views(notebook: NotebookNode) -> bool:
+    """Give the stored widgets today's scripts and styles. Returns whether any had changed."""
+    from minibook.show.widgets import script_and_style
+
+    changed = False
+    for model in widget_models(notebook).values():
+        state = model["state"]
+        if "_esm" in state:
+            view = state["_esm"].partition("\n")[0].removeprefix("// view: ")
+            changed |= (state["_esm"], state["_css"]) != script_and_style(view)
+            state["_esm"], state["_css"] = script_and_style(view)
+    return changed
 
 
 def parts_of(model_id: str, models: Models) -> list[str]:
@@ -136,6 +158,10 @@ def serialise(notebook: NotebookNode) -> str:
     return json.dumps(json.loads(text), indent=1, sort_keys=True, ensure_ascii=False) + "\n"
 
 
+def write(notebook: NotebookNode, path: Path) -> None:
+    path.write_text(serialise(notebook), encoding="utf-8", newline="\n")
+
+
 def run(path: Path) -> None:
     """Execute every cell. The file is rewritten only if all of them succeed."""
     notebook = read(path)
@@ -147,32 +173,35 @@ def run(path: Path) -> None:
     drop_passing_outputs(notebook)
     drop_unseen_widgets(notebook)
     notebook.metadata[HASH_KEY] = code_hash(notebook)
-    path.write_text(serialise(notebook), encoding="utf-8", newline="\n")
+    write(notebook, path)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("notebooks", nargs="*", type=Path, help="default: all of nbs/")
+    parser.add_argument("notebooks", nargs="*", type=Path, help="default: those that are stale")
     parser.add_argument("--check", action="store_true", help="only report stale outputs")
+    parser.add_argument("--widgets", action="store_true", help="only refresh scripts and styles")
     args = parser.parse_args()
     failed = False
     for path in args.notebooks or find_notebooks():
         if not path.is_file():
             parser.error(f"no such notebook: {path}")
+        notebook = read(path)
         if args.check:
-            if not is_fresh(read(path)):
-                print(
-                    f"stale outputs; run: python scripts/run_notebooks.py {path}", file=sys.stderr
-                )
+            if not is_fresh(notebook):
+                print(f"stale outputs; run: make notebooks NBS={path}", file=sys.stderr)
                 failed = True
-            continue
-        started = time.monotonic()
-        try:
-            run(path)
-            print(f"{path.name}: {time.monotonic() - started:.0f} s", flush=True)
-        except (CellExecutionError, DeadKernelError) as error:
-            print(f"{path.name}: FAILED\n{error}", file=sys.stderr)
-            failed = True
+        elif args.widgets:
+            if refresh_views(notebook):
+                write(notebook, path)
+        elif args.notebooks or not is_fresh(notebook):
+            started = time.monotonic()
+            try:
+                run(path)
+                print(f"{path.name}: {time.monotonic() - started:.0f} s", flush=True)
+            except (CellExecutionError, DeadKernelError) as error:
+                print(f"{path.name}: FAILED\n{error}", file=sys.stderr)
+                failed = True
     return int(failed)
 
 

@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 import pytest
 
-from minibook.app.cli import main
+from minibook.app.commands.main import main
 
 pytest.register_assert_rewrite("explorers", "frame_panels")
 
@@ -23,6 +23,26 @@ def pytest_addoption(parser):
     group.addoption("--all-cells", action="store_true", help="with downloads and peer libraries")
     group.addoption("--seed", type=int, default=0, help="change every seed in the chapters")
     group.addoption("--threads", type=int, default=1, help="for PyTorch")
+
+
+# Only the machine may be a reason to skip: anything else would be a test that runs nowhere.
+MAY_SKIP = ("needs an NVIDIA GPU", "Linux", "these tests fork")
+
+
+def failed_if_skipped(report):
+    if report.skipped and not any(reason in str(report.longrepr[2]) for reason in MAY_SKIP):
+        report.outcome, report.longrepr = "failed", f"unexpected skip: {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return failed_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return failed_if_skipped((yield))
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -121,16 +141,16 @@ def run(capsys):
 @pytest.fixture
 def interrupted():
     """A context in which Ctrl-C is pressed during one step of a training run."""
-    from minibook.app.loop import Training
+    from minibook.app.train.run import Loop
 
     def interrupted(at_step):
-        steps, real = count(1), Training._step
+        steps, real = count(1), Loop._step
 
         def step(self, *args):
             if next(steps) == at_step:
                 signal.raise_signal(signal.SIGINT)
             return real(self, *args)
 
-        return patch.object(Training, "_step", step)
+        return patch.object(Loop, "_step", step)
 
     return interrupted

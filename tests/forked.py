@@ -14,7 +14,13 @@ if sys.platform == "win32":
 
 CONTEXT = multiprocessing.get_context("forkserver")
 CONTEXT.set_forkserver_preload(
-    ["minibook.app.cli", "minibook.app.run", "minibook.show.plots", "torch._dynamo", "pytest"]
+    [
+        "minibook.app.commands.main",
+        "minibook.app.tasks.text",
+        "minibook.show.plots",
+        "torch._dynamo",
+        "pytest",
+    ]
 )
 
 
@@ -23,7 +29,7 @@ def _child(args, logs, env, limits):
 
     import torch
 
-    from minibook.app.cli import main
+    from minibook.app.commands.main import main
 
     for number, name in enumerate(["out", "err"], 1):
         os.dup2(os.open(Path(logs, name), os.O_WRONLY | os.O_CREAT), number)

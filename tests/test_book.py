@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def exported_modules(root):
     return {
         path.relative_to(root).as_posix(): path.read_text(encoding="utf-8")
         for path in sorted((root / "minibook").rglob("*.py"))
-        if path.name not in HAND_WRITTEN
+        if path.name not in HAND_WRITTEN and path.parent.name != "checks"
     }
 
 
@@ -46,31 +47,34 @@ def test_modules_are_what_the_notebooks_export(tmp_path):
 @each_notebook
 def test_outputs_are_fresh(path):
     fresh = notebooks.is_fresh(notebooks.read(path))
-    assert fresh, f"run: python scripts/run_notebooks.py {path.relative_to(ROOT)}"
+    assert fresh, "run: make notebooks"
 
 
-def current_views():
-    """Each script in `show` with its style: widgets.css, and then its own if it has one."""
-    texts = {path.name: path.read_text("utf-8") for path in ROOT.glob("minibook/show/*.*s")}
-    shared = texts.pop("widgets.css")
-    texts["frames.js"] += texts.pop("frames_boxes.js") + texts.pop("frames_charts.js")
-    return [
-        (script, shared + texts.get(name.removesuffix(".js") + ".css", ""))
-        for name, script in texts.items()
-        if name.endswith(".js")
-    ]
+def test_outputs_are_stale_once_what_they_show_has_changed(tmp_path, monkeypatch):
+    [chapter] = ROOT.glob("nbs/*/11_speedrun.ipynb")
+    monkeypatch.setattr(notebooks, "DATA", shutil.copytree(notebooks.DATA, tmp_path / "files"))
+    assert notebooks.is_fresh(notebooks.read(chapter))
+    race = tmp_path / "files/measured/race.json"
+    race.write_bytes(race.read_bytes().replace(b'"val_loss": 1', b'"val_loss": 2'))
+    assert not notebooks.is_fresh(notebooks.read(chapter))
 
 
 @each_notebook
 def test_stored_widgets_carry_the_current_script_and_style(path):
-    for model in notebooks.widget_models(notebooks.read(path)).values():
-        if "_esm" in model["state"]:
-            fresh = (model["state"]["_esm"], model["state"]["_css"]) in current_views()
-            assert fresh, f"run: python scripts/run_notebooks.py {path.relative_to(ROOT)}"
+    assert not notebooks.refresh_views(notebooks.read(path)), "run: make widgets"
 
 
-def imported_parts(source, package):
-    """What `source` imports from minibook: "gpt", "show", ... or "" for the package itself."""
+def test_an_old_script_is_refreshed_without_executing():
+    [chapter] = ROOT.glob("nbs/*/04_sampling.ipynb")
+    notebook = notebooks.read(chapter)
+    for model in notebooks.widget_models(notebook).values():
+        if "_css" in model["state"]:
+            model["state"]["_css"] += "old"
+    assert notebooks.refresh_views(notebook)
+    assert notebooks.serialise(notebook) == chapter.read_text("utf-8")
+
+
+def imported_names(source, package):
     names = []
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
@@ -78,7 +82,12 @@ def imported_parts(source, package):
         elif isinstance(node, ast.ImportFrom):
             base = resolve_name("." * node.level + (node.module or ""), package)
             names += [f"{base}.{alias.name}" for alias in node.names]
-    return {[*name.split("."), ""][1] for name in names if name.split(".")[0] == "minibook"}
+    return [name.split(".") for name in names if name.split(".")[0] == "minibook"]
+
+
+def imported_parts(source, package):
+    """What `source` imports from minibook: "gpt", "show", ... or "" for the package itself."""
+    return {[*name, ""][1] for name in imported_names(source, package)}
 
 
 def importable_from(part):
@@ -86,17 +95,37 @@ def importable_from(part):
     toolbox = {"files", "show"}
     if part in toolbox:
         return toolbox
-    if part == "app":
-        return {*toolbox, *CHAPTERS, "app"}
+    if part == "app":  # a command takes public names from the package, which imports them late
+        return {*toolbox, *CHAPTERS, "app", ""}
     assert part in CHAPTERS, f"minibook/{part} should come from a chapter named NN_{part}.ipynb"
     return toolbox | {name for name, number in CHAPTERS.items() if number < CHAPTERS[part]}
 
 
-@pytest.mark.parametrize("name", exported_modules(ROOT))
+CHECKS = [path.relative_to(ROOT).as_posix() for path in ROOT.glob("minibook/show/checks/[a-z]*.py")]
+
+
+@pytest.mark.parametrize("name", [*exported_modules(ROOT), *sorted(CHECKS)])
 def test_imports_follow_the_reading_order(name):
     parts = Path(name).with_suffix("").parts
     imported = imported_parts((ROOT / name).read_text(encoding="utf-8"), ".".join(parts[:-1]))
     assert imported - importable_from(parts[1]) == set()
+
+
+LAYERS = dict(models=0, train=1, exchange=1, tasks=2, optional=3, playground=3, commands=3)
+
+
+def test_imports_inside_the_app_run_one_way():
+    graph = {}
+    for path, source in exported_modules(ROOT).items():
+        parts = Path(path).with_suffix("").parts
+        if parts[1] == "app":
+            names = imported_names(source, ".".join(parts[:-1]))
+            assert parts[2] == "commands" or ["minibook"] not in names, path
+            graph[parts[2:]] = {tuple(name[2:4]) for name in names if name[1:2] == ["app"]}
+            for layer, *_ in graph[parts[2:]]:
+                assert layer == parts[2] or LAYERS[layer] < LAYERS[parts[2]], path
+    assert {module[0] for module in graph} == LAYERS.keys()
+    TopologicalSorter(graph).prepare()  # raises if there is a cycle
 
 
 @pytest.mark.parametrize(
@@ -105,7 +134,7 @@ def test_imports_follow_the_reading_order(name):
         ("from ..gpt import MiniGPT", "gpt"),
         ("from .. import gpt", "gpt"),
         ("from .labels import visible", "show"),
-        ("def late():\n    import minibook.app.run", "app"),
+        ("def late():\n    import minibook.app.tasks", "app"),
         ("from minibook import MiniGPT", "MiniGPT"),
         ("import torch, minibook", ""),
     ],

@@ -55,7 +55,7 @@ def test_without_an_address_the_colab_button_gives_the_steps(site, page, problem
 
 
 def test_no_page_offers_its_raw_source(site, site_folder, page):
-    page.goto(f"{site}/nbs/toolbox/text.html")
+    page.goto(f"{site}/nbs/toolbox/files/text.html")
     assert page.locator(".run-it, .dropdown-download-buttons, a[href*='_sources']").count() == 0
     assert list(site_folder.glob("_sources/**/*.ipynb")) == []
 

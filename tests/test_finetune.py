@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from minibook import finetune, load, load_corpus, train_text
-from minibook.app.cli import main
+from minibook.app.commands.main import main
 from minibook.files.checkpoints import read_config, write_checkpoint
 
 TEXT = load_corpus("tiny_corpus")

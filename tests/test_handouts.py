@@ -76,11 +76,11 @@ def test_the_first_cell_installs_all_that_is_imported(path):
 
 
 def test_links_with_and_without_a_site():
-    text = "[a](../2_context/07_mlp.ipynb#proofs), [b\nc](../toolbox/text.ipynb), x[0](y)"
+    text = "[a](../2_context/07_mlp.ipynb#proofs), [b\nc](../toolbox/files/text.ipynb), x[0](y)"
     assert relink(text, SAMPLING, None) == "[a](07_mlp.ipynb), b\nc, x[0](y)"
     assert relink(text, SAMPLING, ADDRESS) == (
         f"[a]({ADDRESS.site}/nbs/2_context/07_mlp.html#proofs), "
-        f"[b\nc]({ADDRESS.site}/nbs/toolbox/text.html), x[0](y)"
+        f"[b\nc]({ADDRESS.site}/nbs/toolbox/files/text.html), x[0](y)"
     )
 
 

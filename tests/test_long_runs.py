@@ -18,7 +18,8 @@ import torch
 from forked import Command, saved_step, weights
 
 from minibook import load, load_corpus, train_text
-from minibook.app import keeper, loop
+from minibook.app.train import checkpoint
+from minibook.app.train.run import Loop
 from minibook.files.checkpoints import read_config, saved_paths
 
 TEXT = load_corpus("tiny_corpus")
@@ -40,14 +41,14 @@ def out(tmp_path):
 @contextmanager
 def during_step(number, action):
     """Call `action(recipe)` at the start of that step of this stretch of training."""
-    steps, real = count(1), loop.Training._step
+    steps, real = count(1), Loop._step
 
     def step(self, *args):
         if next(steps) == number:
-            action(self.recipe)
+            action(self.kept.recipe)
         return real(self, *args)
 
-    with patch.object(loop.Training, "_step", step):
+    with patch.object(Loop, "_step", step):
         yield
 
 
@@ -83,8 +84,8 @@ def test_a_resumed_run_equals_an_unbroken_one_bit_for_bit(tmp_path, out, options
     assert stopped(74, options["text"], out=out, resume=True).summary["steps"] == 77
     assert math.isfinite(load(out).evaluate(TEXT)["loss"])
     last = []  # the best weights may be early ones, so the last are compared too
-    with patch.object(keeper.Keeper, "_keep_best", autospec=True) as spy:
-        spy.side_effect = lambda self: last.append(self.checks.weights) or ({"loss": 0}, 0)
+    with patch.object(checkpoint, "_keep_best") as spy:
+        spy.side_effect = lambda kept: last.append(kept.history.weights) or ({"loss": 0}, 0)
         train(options["text"], out=shutil.copytree(out, tmp_path / "copy"), resume=True)
         train(**options)
     assert all(torch.equal(last[0][name], last[1][name]) for name in last[1])

@@ -3,20 +3,20 @@
 import json
 import subprocess
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 import torch
 
 import minibook as mb
-from minibook.app import onnx_format
-from minibook.app.kinds import build_tokenizer
+from minibook.app.exchange import onnx as onnx_format
+from minibook.app.models.tokenizers import build_tokenizer
 from minibook.attention import attention_weights
 
 MODELS = Path(__file__).parent / "models"
 TOKENIZER = mb.OpenTokenizer("고객: 상담원 abcdefgh\n")
 V = TOKENIZER.vocab_size
+EARLIER = b"\x08\x0a\x12\x08minibook"  # how an export begins
 GPTS = {
     "dropout": lambda: mb.MiniGPT(mb.GPTConfig(V, 16, 16, dropout=0.5)),
     "gpt2": lambda: mb.MiniGPT(mb.GPTConfig(V, 2, 12, 3, layers=1, gelu=True, tied=True)),
@@ -24,10 +24,6 @@ GPTS = {
     "fast": lambda: mb.FastGPT(mb.FastConfig(V, 32, 16, 2, layers=2, order=8, rows=50_000)),
     "fast, no n-grams": lambda: mb.FastGPT(mb.FastConfig(V, 4, 8, order=1, rows=2)),
 }
-
-needs_onnx = pytest.mark.skipif(
-    not (find_spec("onnxscript") and find_spec("onnxruntime")), reason="needs the dev extra"
-)
 
 
 def open_file(path):
@@ -54,7 +50,7 @@ def assert_agrees(session, model):
                 x = block(x)
 
 
-@needs_onnx
+@pytest.mark.peers
 @pytest.mark.parametrize("name", GPTS)
 def test_logits_and_attention_are_pytorchs_at_any_length(name, tmp_path):
     torch.manual_seed(0)
@@ -68,7 +64,7 @@ def test_logits_and_attention_are_pytorchs_at_any_length(name, tmp_path):
     assert_agrees(open_file(tmp_path / "gpt.onnx"), model)
 
 
-@needs_onnx
+@pytest.mark.peers
 def test_the_command_writes_one_file_that_works_alone_and_names_no_folder(tmp_path):
     out, lm = tmp_path / "새 폴더" / "gpt.onnx", mb.load(MODELS / "fast-bpe", "cpu")
     command = ["minibook", "export", MODELS / "fast-bpe", "--to", "onnx", "--out", out]
@@ -87,9 +83,9 @@ def test_the_command_writes_one_file_that_works_alone_and_names_no_folder(tmp_pa
     )
 
 
-@needs_onnx
+@pytest.mark.peers
 def test_overwrite_replaces_the_file_and_special_tokens_are_named(run, tmp_path):
-    (old := tmp_path / "gpt.onnx").write_text("old")
+    (old := tmp_path / "gpt.onnx").write_bytes(EARLIER)
     run("export", MODELS / "gpt2", "--to", "onnx", "--out", old, "--overwrite")
     out = old.rename(tmp_path / "gpt")  # an export is known under any name
     run("export", MODELS / "rows", "--to", "onnx", "--out", out, "--overwrite")
@@ -99,19 +95,19 @@ def test_overwrite_replaces_the_file_and_special_tokens_are_named(run, tmp_path)
     assert facts["unknown_id"] == lm.tokenizer.unknown_id
 
 
-@needs_onnx
+@pytest.mark.peers
 def test_a_failed_export_keeps_the_old_file(run, tmp_path, monkeypatch):
     def fill_the_disk(lm, path):
         path.write_text("half")
         raise OSError("No space left on device")
 
     monkeypatch.setattr(onnx_format, "write_onnx", fill_the_disk)
-    (out := tmp_path / "gpt.onnx").write_text("old")
+    (out := tmp_path / "gpt.onnx").write_bytes(EARLIER)
     run("export", MODELS / "fast", "--to", "onnx", "--out", out, "--overwrite", status=2)
-    assert list(tmp_path.iterdir()) == [out] and out.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [out] and out.read_bytes() == EARLIER
 
 
-@needs_onnx
+@pytest.mark.peers
 def test_too_large_a_model_and_too_long_a_text_are_refused(tmp_path, monkeypatch):
     lm = mb.LanguageModel(GPTS["fast, no n-grams"](), TOKENIZER)
     mb.export(lm, tmp_path / "gpt.onnx", to="onnx")
@@ -122,16 +118,16 @@ def test_too_large_a_model_and_too_long_a_text_are_refused(tmp_path, monkeypatch
         mb.export(lm, tmp_path / "large.onnx", to="onnx")
 
 
-@needs_onnx
+@pytest.mark.peers
 def test_a_model_in_memory_must_be_a_gpt(tmp_path):
-    with pytest.raises(ValueError, match="not a model of kind mlp"):
+    with pytest.raises(ValueError, match="cannot hold a model of kind mlp"):
         mb.export(mb.load(MODELS / "mlp"), tmp_path / "gpt.onnx", to="onnx")
 
 
 @pytest.mark.parametrize("kind", ["bigram", "mlp", "elmo", "translator"])
 def test_other_kinds_are_refused_by_name(run, tmp_path, kind):
     refused = run("export", MODELS / kind, "--to", "onnx", "--out", tmp_path / "a.onnx", status=2)
-    assert f"not a model of kind {kind}" in refused.err
+    assert f"cannot hold a model of kind {kind}" in refused.err
     assert list(tmp_path.iterdir()) == []
 
 
@@ -139,10 +135,11 @@ def test_nothing_is_replaced_unasked(run, tmp_path):
     export = ["export", MODELS / "fast", "--to", "onnx", "--out"]
     for name in ["gpt.onnx", "notes.txt"]:
         (tmp_path / name).write_text("mine")
-    assert "--overwrite" in run(*export, tmp_path / "gpt.onnx", status=2).err
-    assert "not an ONNX" in run(*export, tmp_path / "notes.txt", "--overwrite", status=2).err
+        assert "not an ONNX" in run(*export, tmp_path / name, "--overwrite", status=2).err
     assert "is a folder" in run(*export, tmp_path, "--overwrite", status=2).err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine", "mine"]
+    (tmp_path / "gpt.onnx").write_bytes(EARLIER)
+    assert "--overwrite" in run(*export, tmp_path / "gpt.onnx", status=2).err
 
 
 def test_a_missing_extra_is_named(run, tmp_path, monkeypatch):

@@ -15,8 +15,8 @@ from explorers import eventually
 from lab_server import run_all, serve
 
 from minibook import load, load_corpus, train_text
-from minibook.app import shelf
-from minibook.app.workbench import Playground
+from minibook.app.playground import storage
+from minibook.app.playground.cells import Playground
 from minibook.files.checkpoints import saved_paths
 from scripts.run_notebooks import ROOT
 
@@ -59,7 +59,7 @@ def colab_drive(tmp_path, monkeypatch):
     drive = SimpleNamespace(asked=[])
     drive.mount = drive.asked.append
     monkeypatch.setitem(sys.modules, "google.colab.drive", drive)
-    monkeypatch.setattr(shelf, "DRIVE", tmp_path / "drive")
+    monkeypatch.setattr(storage, "DRIVE", tmp_path / "drive")
     monkeypatch.chdir(tmp_path)
     return drive
 

@@ -5,15 +5,18 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 import torch
 
 from minibook import export, finetune, load, load_corpus, train_text
-from minibook.app.cli import main
+from minibook.app.commands.main import main
 
-transformers = pytest.importorskip("transformers")
-tokenizers = pytest.importorskip("tokenizers")
+pytestmark = pytest.mark.peers
+if find_spec("transformers"):  # `make test` collects this file without it, and runs none of it
+    import tokenizers
+    import transformers
 
 TEXT = load_corpus("tiny_corpus")
 ROWS = TEXT.splitlines()

@@ -3,13 +3,11 @@
 import csv
 import io
 import json
-import os
-from pathlib import Path
 
 import pytest
 
 from minibook import fetch, load_corpus, load_text
-from minibook.app.cli import main
+from minibook.app.commands.main import main
 
 LINES = [*load_corpus("tiny_corpus").splitlines(), "NA", 'a "b", c;', "tab\tand\nbreak"]
 ROWS = [[i, line, i % 2] for i, line in enumerate([*LINES[:9], "", *LINES[9:]])]
@@ -78,12 +76,10 @@ def test_encoding_settles_an_ambiguous_file(tmp_path):
     assert load_text(file, "cp949") == "가" and load_text(file, "cp1252") == "°¡"
 
 
-AS_SAVED = Path(os.environ.get("MINIBOOK_DATA", "."), "as_saved", "nsmc_cp949_crlf.txt")
-
-
-@pytest.mark.skipif(not AS_SAVED.exists(), reason="MINIBOOK_DATA has no as_saved folder")
+@pytest.mark.peers
 def test_reviews_saved_on_korean_windows(tmp_path):
-    first = fetch("ratings_test.txt").read_bytes().split(b"\n")[:2001]
-    (tmp_path / "first.txt").write_bytes(b"\n".join(first))
-    assert load_text(AS_SAVED) == load_text(tmp_path / "first.txt")
-    assert load_text(AS_SAVED).count("\n") == 2000
+    lines = fetch("ratings_test.txt").read_text("utf-8").split("\n")[:2001]
+    (tmp_path / "clean.txt").write_bytes("\n".join(lines).encode())
+    (tmp_path / "windows.txt").write_bytes("\r\n".join(lines).encode("cp949"))
+    assert load_text(tmp_path / "windows.txt") == load_text(tmp_path / "clean.txt")
+    assert load_text(tmp_path / "windows.txt").count("\n") == 2000

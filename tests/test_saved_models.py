@@ -16,10 +16,10 @@ EXPECTED = json.loads((MODELS / "expected.json").read_text(encoding="utf-8"))
 STOPPED = json.loads((MODELS / "stopped.json").read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("name", EXPECTED)
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=pytest.mark.peers) if n == "gpt2" else n for n in EXPECTED]
+)
 def test_it_opens_whole_and_predicts_as_it_did(name):
-    if name == "gpt2":
-        pytest.importorskip("tokenizers")
     lm, expected = load(MODELS / name, device="cpu"), EXPECTED[name]
     assert lm.evaluate(expected["text"]) == pytest.approx(expected["score"], abs=1e-4)
     assert lm.generate(expected["text"][:3], 30, temperature=0) == expected["greedy"]

@@ -106,9 +106,9 @@ def test_processes_with_different_texts_are_refused(file, tmp_path):
 def test_a_corpus_on_the_disk_trains_as_one_in_memory(file, kind, monkeypatch):
     train = partial(train_text, model=kind, steps=12, device="cpu", progress=False)
     in_memory = train(TEXT)
-    monkeypatch.setattr("minibook.app.corpus.IN_MEMORY", 1000)
+    monkeypatch.setattr("minibook.app.train.corpus.IN_MEMORY", 1000)
     assert curve(train(file)) == curve(in_memory)
-    monkeypatch.setattr("minibook.app.run.MAX_SCORED", 8192)
+    monkeypatch.setattr("minibook.app.tasks.text.MAX_SCORED", 8192)
     sampled, whole = train(file).summary, in_memory.summary
     assert sampled["val_tokens"] <= 8192 + 256 < whole["val_tokens"] / 2
     assert sampled["val_loss"] == pytest.approx(whole["val_loss"], abs=0.1)

@@ -28,14 +28,14 @@ def test_the_root_leads_to_the_front_page(site, page):
 
 def test_the_menu_opens_on_a_phone_with_the_toolbox_folded(site, page):
     page.set_viewport_size(PHONE)
-    page.goto(f"{site}/nbs/toolbox/labels.html")
+    page.goto(f"{site}/nbs/toolbox/show/labels.html")
     page.locator(".primary-toggle:visible").click()
     menu = page.locator(".bd-links")
-    neighbour, stranger = (menu.locator(f"a[href='{name}.html']") for name in ("plots", "cli"))
+    neighbour, stranger = (menu.locator(f"a[href$='{name}.html']") for name in ("plots", "main"))
     neighbour.wait_for()
     assert stranger.count() == 1 and not stranger.is_visible()
     neighbour.click()
-    page.wait_for_url(f"{site}/nbs/toolbox/plots.html")
+    page.wait_for_url(f"{site}/nbs/toolbox/show/plots.html")
 
 
 def test_the_switch_keeps_the_page_and_the_section(site, other, page, problems):

@@ -63,7 +63,7 @@ def test_a_released_translator_opens_and_translates_as_it_did(run, monkeypatch):
 @pytest.mark.parametrize(
     "args, cause",
     [
-        (["translate", RELEASED.with_name("bigram"), "a"], "not one from train-translator"),
+        (["translate", RELEASED.with_name("bigram"), "a"], "this needs a translator"),
         (["translate", RELEASED, "a", "x y " * 200], "sentence 2 has"),
         (["translate", RELEASED, "a", "--beams", 0], "num-beams must be"),
         (["generate", RELEASED], "translat"),

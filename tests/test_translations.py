@@ -2,7 +2,6 @@
 
 import ast
 import json
-import re
 
 import pytest
 from babel.messages.catalog import Catalog
@@ -11,7 +10,7 @@ from book import catalogs, messages, passages, translations
 from minibook.show.exercises import check
 
 NOTEBOOKS = [source for source in messages.sources() if source.suffix == ".ipynb"]
-CHECKS = [path for path in NOTEBOOKS if catalogs.gives_feedback(path)]
+CHECKS = [path for path in messages.sources() if catalogs.gives_feedback(path)]
 MARKDOWN = """## A title
 
 Two lines of
@@ -87,7 +86,7 @@ def test_a_translation_that_differs_is_a_fault(english, korean, fault):
 
 def test_rewording_makes_a_translation_stale_and_loses_nothing(tmp_path, monkeypatch):
     old, new = "83% of the rows sum to one.", "83% of the columns sum to one."
-    catalog = Catalog()
+    catalog = Catalog("ko")
     catalog.add(old, "행의 83%는 합이 1입니다.")
     assert list(translations.faults([new], catalog)) == [("missing", new), ("unused", old)]
 
@@ -119,8 +118,7 @@ def test_code_and_outputs_are_the_same(path):
 @pytest.mark.parametrize("path", CHECKS, ids=lambda p: p.stem)
 def test_all_feedback_is_in_a_catalog(path):
     """A message that is put together at run time would stay English, unnoticed."""
-    name = re.search(r"default_exp ([\w.]+)", path.read_text("utf-8"))[1].replace(".", "/")
-    module = ast.parse((catalogs.ROOT / f"minibook/{name}.py").read_text("utf-8"))
+    module = ast.parse(messages.feedback_code(path))
     given = [
         call.args[call.func.id == "expect"]
         for call in ast.walk(module)

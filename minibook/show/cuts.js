@@ -1,12 +1,4 @@
 // The view behind minibook.show.cuts. Python cuts the sentences; this file only draws the pieces.
-// Labels reach the page as text nodes, never as HTML.
-
-function element(tag, name, ...children) {
-  const node = document.createElement(tag);
-  node.className = `mb-${name}`;
-  node.append(...children);
-  return node;
-}
 
 // A token's parts take turns: whole characters, then stray bytes in hexadecimal, and so on.
 function piece(parts) {

@@ -1,23 +1,5 @@
 // The view behind minibook.show.frames. Python computes every frame; this file only draws one.
-// Labels reach the page as text nodes, never as HTML.
 // frames_boxes.js and frames_charts.js are appended to it, and share its helpers.
-
-function element(tag, name, ...children) {
-  const node = document.createElement(tag);
-  node.className = name
-    .split(" ")
-    .map((each) => `mb-${each}`)
-    .join(" ");
-  node.append(...children);
-  return node;
-}
-
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
-  node.append(...children);
-  return node;
-}
 
 function styled(node, style) {
   Object.assign(node.style, style);

@@ -1,5 +1,4 @@
 // The views behind minibook.show.maps. Python computes places and neighbours; this file draws them.
-// Labels reach the page as text nodes, never as HTML.
 
 const WORD_MAP = 330; // the side of a map, in its own units
 const SENSE_MAP = 200;
@@ -12,20 +11,6 @@ const SHAPES = [
   "M-3,-3 H3 V3 H-3 Z",
   "M0,-4.2 L4.2,0 L0,4.2 L-4.2,0 Z",
 ];
-
-function element(tag, name, ...children) {
-  const node = document.createElement(tag);
-  node.className = `mb-${name}`;
-  node.append(...children);
-  return node;
-}
-
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
-  node.append(...children);
-  return node;
-}
 
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 const cheapest = (items, cost) =>

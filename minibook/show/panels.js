@@ -1,5 +1,4 @@
 // The panels behind minibook.show.panels. All but the curve need Python, and sleep until it answers.
-// A reader's text reaches the page as text nodes, never as HTML.
 
 const CHUNK = 1 << 19; // bytes in one message; servers drop a connection that sends many megabytes
 const PATIENCE = 2000; // milliseconds before a missing answer is mentioned
@@ -8,20 +7,16 @@ const ASLEEP =
   "To use them, run this notebook in JupyterLab or Colab.";
 const WAITING = "Waiting for Python. If no cell is running, run the notebook again.";
 
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
-
-const row = (...children) => element("div", { className: "mb-panel-row" }, ...children);
-const button = (text, onclick) => element("button", { type: "button", onclick }, text);
-const labelled = (text, ...inputs) => element("label", {}, element("span", {}, text), ...inputs);
+const control = (tag, properties, ...children) =>
+  Object.assign(element(tag, "", ...children), properties);
+const row = (...children) => control("div", { className: "mb-panel-row" }, ...children);
+const button = (text, onclick) => control("button", { type: "button", onclick }, text);
+const labelled = (text, ...inputs) => control("label", {}, control("span", {}, text), ...inputs);
 const decoded = (bytes) => new TextDecoder().decode(bytes);
 
 // What a panel needs to talk to Python: a way to ask, and a line for what comes of it.
 function connect(model) {
-  const line = element("div", { className: "mb-panel-line" });
+  const line = control("div", { className: "mb-panel-line" });
   line.setAttribute("role", "status");
   const say = (text, isError = false) => {
     line.textContent = text;
@@ -64,14 +59,14 @@ function base64(blob) {
 }
 
 function textPanel({ line, say, ask, inTurn }) {
-  const preview = element("div", { className: "mb-panel-text" });
-  const column = element("input", { type: "text", placeholder: "automatic" });
-  const encoding = element("input", { type: "text", placeholder: "automatic" });
-  const plain = element("input", { type: "checkbox" });
-  const options = element(
+  const preview = control("div", { className: "mb-panel-text" });
+  const column = control("input", { type: "text", placeholder: "automatic" });
+  const encoding = control("input", { type: "text", placeholder: "automatic" });
+  const plain = control("input", { type: "checkbox" });
+  const options = control(
     "details",
     {},
-    element("summary", {}, "Reading options"),
+    control("summary", {}, "Reading options"),
     row(labelled("column", column), labelled("encoding", encoding), labelled("not a table", plain)),
   );
 
@@ -96,12 +91,12 @@ function textPanel({ line, say, ask, inTurn }) {
     });
   };
 
-  const picker = element("input", { type: "file", hidden: true });
+  const picker = control("input", { type: "file", hidden: true });
   picker.onchange = () => {
     if (picker.files.length) upload(picker.files[0]);
     picker.value = ""; // so that the same file can be chosen again
   };
-  const box = element("textarea", { rows: 4 });
+  const box = control("textarea", { rows: 4 });
   const paste = () => {
     if (box.value.trim()) upload(new File([box.value], "pasted.txt"));
     else say("The box is empty, so the chosen text stays. Paste a text into it first.", true);
@@ -120,22 +115,22 @@ function textPanel({ line, say, ask, inTurn }) {
 }
 
 function slider(text, min, max, step, value) {
-  const input = element("input", { type: "range", min, max, step, value, ariaLabel: text });
-  const readout = element("span", { className: "mb-panel-readout" }, input.value);
+  const input = control("input", { type: "range", min, max, step, value, ariaLabel: text });
+  const readout = control("span", { className: "mb-panel-readout" }, input.value);
   input.oninput = () => (readout.textContent = input.value);
   return Object.assign(labelled(text, input, readout), { className: "mb-panel-slider" });
 }
 
 function writePanel({ line, say, ask, inTurn }, model) {
   const first = JSON.parse(decoded(model.get("first")));
-  const prompt = element("textarea", { rows: 2, maxLength: 2000, value: first.settings.prompt });
+  const prompt = control("textarea", { rows: 2, maxLength: 2000, value: first.settings.prompt });
   const sliders = {
     temperature: slider("temperature", 0, 2, 0.05, first.settings.temperature),
     top_k: slider("top-k", 1, 100, 1, first.settings.top_k),
     top_p: slider("top-p", 0.05, 1, 0.05, first.settings.top_p),
     max_new_tokens: slider("length", 20, 1000, 20, first.settings.max_new_tokens),
   };
-  const written = element("div", { className: "mb-panel-text" }, first.text);
+  const written = control("div", { className: "mb-panel-text" }, first.text);
 
   let [seed, newest] = [first.settings.seed, 0];
   const write = () => {
@@ -149,7 +144,7 @@ function writePanel({ line, say, ask, inTurn }, model) {
       say(answer.line);
     });
   };
-  const inputs = element("div", { oninput: write }, labelled("Prompt", prompt));
+  const inputs = control("div", { oninput: write }, labelled("Prompt", prompt));
   inputs.append(...Object.values(sliders));
   const again = button("Write another", () => {
     seed += 1;
@@ -171,18 +166,11 @@ function downloadPanel({ line, say, ask, inTurn }) {
       chunks.push(bytes);
     }
     const href = URL.createObjectURL(new Blob(chunks, { type: "application/zip" }));
-    element("a", { href, download: name }).click();
+    control("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 600_000);
     say(`Your browser has ${name} (${(size / 1e6).toFixed(1)} MB).`);
   };
   return { parts: [row(button("Download the model", () => inTurn(download))), line] };
-}
-
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
-  node.append(...children);
-  return node;
 }
 
 // Round numbers from 0 to just past `most`.
@@ -217,14 +205,14 @@ function drawCurve({ train = [], val = [], steps = 0, done = 0, ended = false },
   // These figures are from samples. Once the run has ended, the exact one is printed below instead.
   const key = (name, className, points) => {
     const latest = points.at(-1)?.[1].toFixed(3) ?? "…";
-    return element("span", { className }, ended ? name : `${name} ${latest}`);
+    return control("span", { className }, ended ? name : `${name} ${latest}`);
   };
   const keys = [key("training", "mb-panel-train", train), key("validation", "mb-panel-val", val)];
-  return [row(...keys, element("span", {}, `${Math.floor(100 * done)}% done`)), plot];
+  return [row(...keys, control("span", {}, `${Math.floor(100 * done)}% done`)), plot];
 }
 
 function render({ model, el }) {
-  const box = element("div", { className: "mb-panel-box" });
+  const box = control("div", { className: "mb-panel-box" });
   // Keys pressed in a panel are no shortcuts. A notebook would take Enter and the arrows for itself.
   box.dataset.lmSuppressShortcuts = "true";
   box.addEventListener("keydown", (event) => event.stopPropagation());
@@ -242,8 +230,8 @@ function render({ model, el }) {
   const python = connect(model);
   const build = { text: textPanel, write: writePanel, download: downloadPanel }[model.get("kind")];
   const { parts, wake } = build(python, model);
-  const controls = element("fieldset", { disabled: true }, ...parts);
-  const notice = element("div", { className: "mb-panel-asleep" }, ASLEEP);
+  const controls = control("fieldset", { disabled: true }, ...parts);
+  const notice = control("div", { className: "mb-panel-asleep" }, ASLEEP);
   box.append(notice, controls);
   python.send("hello", {}).then(() => {
     notice.remove();

@@ -1,17 +1,9 @@
 // The view behind minibook.show.steps. Python records the steps; this file only draws them.
-// Labels reach the page as text nodes, never as HTML.
 
 const SIDES = {
   training: { title: "Training", fed: "the right token", other: "inference" },
   inference: { title: "Inference", fed: "its own choice", other: "training" },
 };
-
-function element(tag, name, ...children) {
-  const node = document.createElement(tag);
-  node.className = `mb-${name}`;
-  node.append(...children);
-  return node;
-}
 
 const section = (caption, ...children) =>
   element("div", "section", element("div", "note", caption), ...children);

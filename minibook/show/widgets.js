@@ -1,5 +1,4 @@
 // The views behind minibook.show.widgets. Python computes the arrays; this file only draws them.
-// Labels reach the page as text nodes, never as HTML.
 
 const BLUE = [0, 114, 178];
 const NEXT_BARS = 10;
@@ -33,13 +32,6 @@ function nextProbs(logits, temperature, k, p) {
   }
   const scores = logits.map((logit) => logit / temperature);
   return softmax(keepTopP(atLeast(scores, descending(scores)[k - 1]), p));
-}
-
-function element(tag, name, ...children) {
-  const node = document.createElement(tag);
-  if (name) node.className = `mb-${name}`;
-  node.append(...children);
-  return node;
 }
 
 function percent(share) {
@@ -140,13 +132,6 @@ function drawAttention(model, array, { tokens }) {
   side.append(element("div", "note", "In each row, the strongest blue is the largest weight."));
   const panels = element("div", "panels", attentionMap(tokens, rows, query), side);
   return [shadedText(tokens, weights, query), panels];
-}
-
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
-  node.append(...children);
-  return node;
 }
 
 // The beams of one search, as a list of steps. Each beam knows its place, and the beam it grew from.

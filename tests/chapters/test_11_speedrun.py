@@ -11,13 +11,13 @@ from minibook.speedrun import (
     Average,
     FastConfig,
     FastGPT,
+    FastOptimizer,
     Forgetting,
     NGramEmbedding,
     RowDescent,
     distrust_rare,
     frequencies,
     make_plan,
-    prepare_fast,
     shuffled_batches,
 )
 from minibook.training import batch_loss
@@ -79,8 +79,8 @@ def test_trust_follows_the_counts():
 
 def test_after_finish_any_optimizer_can_train_the_table():
     plan = make_plan(len(DATA), FREQUENCY, steps=1)
-    model, _, optimizer = prepare_fast(plan, DATA, FREQUENCY, by_steps(1))
-    optimizer.finish()
+    model = FastGPT(plan.config)
+    FastOptimizer(model, plan, len(DATA), by_steps(1)).finish()
     assert model.embed.table.weight.requires_grad
 
 
