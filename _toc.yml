@@ -30,7 +30,11 @@ parts:
           - file: nbs/toolbox/files/about
             sections:
               - file: nbs/toolbox/files/plain
+              - file: nbs/toolbox/files/formats
               - file: nbs/toolbox/files/tables
+              - file: nbs/toolbox/files/records
+              - file: nbs/toolbox/files/chats
+              - file: nbs/toolbox/files/folders
               - file: nbs/toolbox/files/text
               - file: nbs/toolbox/files/datasets
               - file: nbs/toolbox/files/writing
@@ -64,6 +68,7 @@ parts:
               - file: nbs/toolbox/app/models/language
           - file: nbs/toolbox/app/train/about
             sections:
+              - file: nbs/toolbox/app/train/splitting
               - file: nbs/toolbox/app/train/corpus
               - file: nbs/toolbox/app/train/processes
               - file: nbs/toolbox/app/train/checkpoint

@@ -82,12 +82,12 @@ def make_filters(
     """The filters for these settings, in the usual order."""
     if not 0 <= temperature <= 1e9:
         raise ValueError(f"temperature must be a number from 0 to 1e9, not {temperature}")
-    if top_k is not None and top_k < 1:
-        raise ValueError(f"top-k must be 1 or more, not {top_k}")
+    if top_k is not None and top_k < 0:
+        raise ValueError(f"top-k must be 0 or more, not {top_k}")
     if top_p is not None and not 0 <= top_p <= 1:
         raise ValueError(f"top-p must be a number from 0 to 1, not {top_p}")
     filters: list[Filter] = [partial(apply_temperature, temperature=temperature)]
-    if top_k is not None:
+    if top_k:  # 0, like None, keeps every token
         filters.append(partial(keep_top_k, k=top_k))
     if top_p is not None and top_p < 1:
         filters.append(partial(keep_top_p, p=top_p))

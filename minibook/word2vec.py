@@ -191,6 +191,6 @@ def train_word2vec(
 
 # %% ../nbs/4_meaning/15_word2vec.ipynb #b208efd7
 def load_vectors(path: str | Path) -> WordVectors:
-    """Open a file in the word2vec text format."""
+    """Open a file in the word2vec format, as text or binary, or in GloVe's."""
     words, vectors = read_vectors(path)
     return WordVectors(words, torch.from_numpy(vectors))

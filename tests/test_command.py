@@ -170,7 +170,7 @@ def test_terminal_escapes_stay_text(run, tmp_path):
         ("generate nowhere", "nowhere"),
         ("generate {model} --temperature -1", "temperature"),
         ("generate {model} --temperature nan", "temperature"),
-        ("generate {model} --top-k 0", "top-k"),
+        ("generate {model} --top-k -1", "top-k"),
         ("generate {model} --top-p 2", "top-p"),
         ("generate {model} --max-new-tokens 1000000000000", "max-new-tokens"),
         ("generate nowhere --beams 0", "num-beams"),

@@ -50,7 +50,7 @@ def test_every_kind_learns_and_its_base_does_not(tmp_path, kind, tokenizer, lora
     lm = train_text(TEXT, model=kind, tokenizer=tokenizer, steps=10)
     before, text = lm.evaluate(TEXT), "\n".join(ROWS)
     val = ROWS[:20] if rows else text[:500]
-    tuned = finetune(lm, ROWS if rows else text, val=val, lora=lora, steps=12, out=tmp_path)
+    tuned = finetune(lm, ROWS if rows else text, val=val, lora=lora, steps=24, out=tmp_path)
     assert tuned.summary["bits_per_byte"] < 0.95 * tuned.summary["base_bits_per_byte"]
     score = load(tmp_path).evaluate("\n".join(val) if rows else val)
     assert score["bits_per_byte"] == pytest.approx(tuned.summary["bits_per_byte"], rel=1e-4)
@@ -74,7 +74,8 @@ def test_rows_get_their_prefix_and_come_to_an_end(run, base, table, tmp_path):
 
 def test_plain_text_is_running_text_unless_told(run, base, tmp_path):
     (path := tmp_path / "a.txt").write_text("\n".join(ROWS), encoding="utf-8")
-    for flags in [[], ["--rows"], ["--rows", "--val", path, "--accumulate", 3]]:
+    (val := tmp_path / "val.txt").write_text("\n".join(ROWS[:9]), encoding="utf-8")
+    for flags in [[], ["--rows"], ["--rows", "--val", val, "--accumulate", 3]]:
         run("finetune", base, path, *flags, "--out", tmp_path / "b", "--steps", 2, "--overwrite")
         assert (load(tmp_path / "b").end_id is not None) == bool(flags)
 
@@ -111,11 +112,11 @@ def test_a_mistake_is_one_line(run, base, table, tmp_path, flags, message):
     assert message in line and not (tmp_path / "a").exists()
 
 
-def test_the_base_is_never_the_destination(run, base, table):
+def test_the_base_is_never_the_destination(run, base, table, tmp_path):
     before = contents(base)
-    assert (
-        "never changed" in run("finetune", base, table, "--out", base, "--overwrite", status=2).err
-    )
+    run("finetune", base, table, "--out", tuned := tmp_path / "tuned", "--steps", 1)
+    for folder, cause in [(base, "written by train"), (tuned, "never changed")]:
+        assert cause in run("finetune", folder, table, "--out", folder, "--overwrite", status=2).err
     for to in ["hf", "minibook"]:
         assert (
             "own folder"

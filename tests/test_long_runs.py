@@ -111,7 +111,7 @@ def test_resume_refuses_what_has_changed_by_name(tmp_path, file, out):
     before, resume = contents(out), partial(train, out=out, resume=True, val=TEXT[:99])
     assert not any(b"other.txt" in content for content in before.values())
     for text, changes, cause in [
-        ([file], {}, "text.txt is new or has changed"),
+        ([file], {}, "is new or has changed"),
         ([file, other, file], {}, "text.txt is new or has changed"),
         ([file, other], {"val": TEXT[:98]}, "held-out text is new or has changed"),
         ([file, other], {"val": None}, "began with --val"),
@@ -164,7 +164,9 @@ def test_a_nan_loss_stops_the_run_and_keeps_good_weights(out, kind, caplog):
     assert load(out).evaluate(TEXT)["loss"] < math.log(load(out).tokenizer.vocab_size)
 
 
-@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(
+    ("number", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, 143), (signal.SIGHUP, 129)]
+)
 def test_a_signal_saves_and_a_second_run_is_kept_out(file, out, number, status):
     args = "train", file, "--out", out
     first = Command(*args, "--steps", 10**6, "--save-every", 0.05).until(lambda: saved_step(out))

@@ -33,7 +33,7 @@ def test_extreme_settings_are_greedy_or_refused(lm):
         return lm.generate("언어", 30, seed=0, **settings)
 
     assert write(temperature=0) == write(temperature=1e-8) == write(top_p=1e-9) == write(top_k=1)
-    assert write(top_k=10**6) == write() != write(temperature=0)
+    assert write(top_k=10**6) == write(top_k=0) == write() != write(temperature=0)
     for temperature in [-1, math.nan, math.inf]:
         with pytest.raises(ValueError, match="temperature"):
             write(temperature=temperature)

@@ -125,7 +125,7 @@ def test_without_drive_it_says_where_the_work_is_kept(colab_drive, monkeypatch, 
     [
         ("a.txt", b"", "100"),
         ("a.txt", b"too short", "100"),
-        ("a.pdf", b"%PDF-1.4\n" * 50, "a.pdf is not a plain text file"),
+        ("a.pdf", b"%PDF-1.4\n" * 50, "a.pdf is not readable"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "a.png is not"),
         ("a.csv", CHATS.encode(), "give one of these as the column: Q ("),
         ("a.csv", b"id,text\n" + b"1,a b\n" * 300 + b"2,b, c\n", "line 302 of a.csv"),

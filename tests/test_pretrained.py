@@ -97,7 +97,8 @@ def test_kogpt2_layout_is_fine_tuned_between_its_own_end_tokens(kogpt2, tmp_path
         ["긍정: 언어 모델", "부정: 다음 글자 꽃"],
         {"learning_rate": 0.03, "batch_tokens": 64},
     )
-    finetune(kogpt2[0], rows * 8, val=rows, steps=40, lora=lora, out=tmp_path / "a", **how)
+    val = [row.replace(":", "：") for row in rows]  # other texts, with the same ids
+    finetune(kogpt2[0], rows * 8, val=val, steps=40, lora=lora, out=tmp_path / "a", **how)
     assert "no token for 1 characters: '꽃'" in caplog.text
     lm = load(tmp_path / "a")
     assert lm.document("언어")[::2] == [1, 1] and lm.summary["base"] is None
@@ -139,6 +140,23 @@ def test_a_tokenizer_that_is_not_the_models_is_refused(kogpt2, small, tmp_path, 
     assert "300 tokens, and the model has 51,200" in refusal(capsys, "generate", folder)
     (folder / "vocab.json").unlink()
     assert "no tokenizer.json" in refusal(capsys, "generate", folder)
+
+
+@pytest.mark.parametrize("rows", [301, 302])
+def test_added_tokens_are_read_even_if_one_has_no_row(small, rows):
+    random_gpt2(rows).save_pretrained(small)
+    (small / "added_tokens.json").write_text(json.dumps({"<b>": 301, "<a>": 300}))
+    tokenizer = load(small, "cpu").tokenizer
+    assert tokenizer.encode("<a>") == [300] and (tokenizer.encode("<b>") == [301]) == (rows == 302)
+    assert tokenizer.decode(tokenizer.encode("<b>언어<a>")) == "<b>언어<a>"
+
+
+def test_text_that_is_marked_special_survives_an_export(small, tmp_path):
+    random_gpt2(302).save_pretrained(small)
+    (small / "added_tokens.json").write_text(json.dumps({"ㅠㅠ": 300, "😀": 301}))
+    export(small, tmp_path / "hf", to="hf")
+    theirs = transformers.AutoTokenizer.from_pretrained(tmp_path / "hf")
+    assert theirs.decode([300, 301, theirs.eos_token_id], skip_special_tokens=True) == "ㅠㅠ😀"
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,12 @@ import csv
 import io
 import json
 
+import pandas
 import pytest
 
-from minibook import fetch, load_corpus, load_text
+from minibook import fetch, load_corpus, load_pairs, load_rows, load_text
 from minibook.app.commands.main import main
+from minibook.files.plain import normalize_text
 
 LINES = [*load_corpus("tiny_corpus").splitlines(), "NA", 'a "b", c;', "tab\tand\nbreak"]
 ROWS = [[i, line, i % 2] for i, line in enumerate([*LINES[:9], "", *LINES[9:]])]
@@ -83,3 +85,22 @@ def test_reviews_saved_on_korean_windows(tmp_path):
     (tmp_path / "windows.txt").write_bytes("\r\n".join(lines).encode("cp949"))
     assert load_text(tmp_path / "windows.txt") == load_text(tmp_path / "clean.txt")
     assert load_text(tmp_path / "windows.txt").count("\n") == 2000
+
+
+@pytest.mark.peers
+def test_the_public_tables_are_read_as_they_are():
+    nsmc = pandas.read_csv(fetch("ratings_test.txt"), sep="\t", dtype=str, keep_default_na=False)
+    expected = list(zip(map(normalize_text, nsmc.document), nsmc.label))
+    assert load_rows(fetch("ratings_test.txt"), extra="label") == expected
+    tatoeba = load_text(fetch("tatoeba_ko_en.tsv"), format="text").rstrip("\n").split("\n")
+    pairs = [tuple(row.split("\t")[1::2]) for row in tatoeba]  # its quote marks are plain text
+    assert load_pairs(fetch("tatoeba_ko_en.tsv")) == pairs
+    assert len(load_pairs(fetch("ChatbotData.csv"))) == 11_823
+
+
+def test_a_repeated_option_loses_nothing(train, run, tmp_path):
+    (file := tmp_path / "chats.csv").write_bytes(b"Q,A\n" + b"How so?,Like so.\nWhy?,So.\n" * 30)
+    assert "column Q, column A" in train(file, "--column", "Q", "--column", "A")[1]
+    assert load_text(file, column=["Q", "A"]) == "How so?\nLike so.\nWhy?\nSo.\n" * 30
+    twice = "train-translator", file, "--source", "Q", "--source", "A", "--out", tmp_path / "t"
+    assert "only once" in run(*twice, status=2).err

@@ -107,6 +107,7 @@ def test_a_corpus_on_the_disk_trains_as_one_in_memory(file, kind, monkeypatch):
     train = partial(train_text, model=kind, steps=12, device="cpu", progress=False)
     in_memory = train(TEXT)
     monkeypatch.setattr("minibook.app.train.corpus.IN_MEMORY", 1000)
+    monkeypatch.setattr("minibook.app.train.splitting.IN_MEMORY", 1000)
     assert curve(train(file)) == curve(in_memory)
     monkeypatch.setattr("minibook.app.tasks.text.MAX_SCORED", 8192)
     sampled, whole = train(file).summary, in_memory.summary

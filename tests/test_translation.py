@@ -64,7 +64,6 @@ def test_a_released_translator_opens_and_translates_as_it_did(run, monkeypatch):
     "args, cause",
     [
         (["translate", RELEASED.with_name("bigram"), "a"], "this needs a translator"),
-        (["translate", RELEASED, "a", "x y " * 200], "sentence 2 has"),
         (["translate", RELEASED, "a", "--beams", 0], "num-beams must be"),
         (["generate", RELEASED], "translat"),
     ],
@@ -72,6 +71,29 @@ def test_a_released_translator_opens_and_translates_as_it_did(run, monkeypatch):
 def test_a_mistake_gets_one_line(run, args, cause):
     out = run(*args, status=2)
     assert cause in out.err and out.err.count("\n") == 1 and not out.out
+
+
+def test_an_over_long_line_is_translated_in_parts_and_costs_no_other(run):
+    first, second = (source for source, _ in PAIRS[:2])
+    short = run("translate", RELEASED, first, f"{second}.").out.splitlines()
+    done = run("translate", RELEASED, first, f"{second}. " * 60, "x" * 999)
+    assert done.out.splitlines()[:2] == [short[0], " ".join([short[1]] * 60)]
+    assert "in parts: sentence 2, 3" in done.err
+
+
+def test_in_a_terminal_each_line_is_answered_at_once(run, monkeypatch, capsys):
+    class Terminal:
+        def isatty(self):
+            return True
+
+        def __iter__(self):
+            yield PAIRS[0][0] + "\n"
+            answers.append(capsys.readouterr().out)
+
+    answers = []
+    monkeypatch.setattr("sys.stdin", Terminal())
+    run("translate", RELEASED)
+    assert answers == [run("translate", RELEASED, PAIRS[0][0]).out]
 
 
 def test_a_translator_run_resumes_to_the_same_weights(interrupted, tmp_path):

@@ -41,11 +41,11 @@ def test_a_table_saved_on_windows_gives_the_same_vectors(run, text, tmp_path):
 
 def test_embed_replaces_a_file_only_when_asked_and_only_at_the_end(run, text, tmp_path):
     file = tmp_path / "mine.txt"
-    file.write_bytes(b"mine")
+    file.write_bytes(earlier := b"1 2\na 0.5 1\n")
     assert "--overwrite" in run("embed", text, "--out", file, status=2).err
     too_small = run("embed", text, "--out", file, "--overwrite", "--min-count", 9999, status=2)
-    assert "too small for a min-count of 9999" in too_small.err and file.read_bytes() == b"mine"
-    assert "word2vec text format" in run("similar", file, "a", status=2).err
+    assert "too small for a min-count of 9999" in too_small.err and file.read_bytes() == earlier
+    assert "word2vec text format" in run("similar", text, "a", status=2).err
     run("embed", text, "--out", file, "--overwrite", "--cbow", *QUICK)
     assert file.read_bytes().split(b"\n")[0].endswith(b" 16")
 

@@ -14,7 +14,9 @@ def test_the_strictest_settings_are_greedy(settings):
     assert next_probs(SCORES, **settings).tolist() == [[0, 1, 0, 0]]
 
 
-@pytest.mark.parametrize("settings", [{"top_k": 99}, {"top_p": 1}, {"top_p": 0.9999999}])
+@pytest.mark.parametrize(
+    "settings", [{"top_k": 0}, {"top_k": 99}, {"top_p": 1}, {"top_p": 0.9999999}]
+)
 def test_the_widest_settings_keep_all(settings):
     assert torch.allclose(next_probs(SCORES, **settings), SCORES.softmax(-1))
 
@@ -26,7 +28,7 @@ def test_extreme_temperatures():
 
 def test_bad_settings_are_refused_by_name():
     bad = [(name, value) for name in ("temperature", "top_p") for value in (-1, "nan", "inf")]
-    for name, value in [*bad, ("top_k", 0)]:
+    for name, value in [*bad, ("top_k", -1)]:
         with pytest.raises(ValueError, match=f"{name.replace('_', '-')} must"):
             make_filters(**{name: float(value)})
 

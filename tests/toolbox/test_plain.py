@@ -48,7 +48,7 @@ def test_encodings_and_line_ends():
     with refused("unknown encoding"):
         read(b"abc", "klingon")
     with refused("damaged bytes"):
-        read((sentence * 3).encode()[:-3])
+        read((sentence * 3).encode()[:-3] + b" and more")
     with patch("sys.stdin", io.TextIOWrapper(io.BytesIO(sentence.encode("utf-16")))):
         piped = TextFile(Path("-"))
     assert "".join(piped.lines()) == "".join(piped.pieces()) == sentence

@@ -5,7 +5,8 @@ from unittest.mock import patch
 
 from refusals import refused
 
-from minibook.files.text import MAX_BYTES, describe, load_pairs, load_rows, load_text, open_texts
+from minibook.files.plain import MAX_BYTES
+from minibook.files.text import describe, load_pairs, load_rows, load_text, open_texts
 
 
 def test_files_folders_and_pipes():
@@ -30,7 +31,7 @@ def test_files_folders_and_pipes():
         load_text(folder / "a.txt", column="text")
     table = saved(b"q,a\nHow so?,Like so.\n \nWhy not?,\n", "t.csv")
     with refused("no clear text column"):
-        load_text(folder)
+        load_text(folder, include="*.csv")
     assert load_text(folder, column="A") == "first\nsecond\nLike so.\n"
     assert load_text(table, format="text") == table.read_text()
     assert load_pairs(table) == [("How so?", "Like so."), ("", ""), ("Why not?", "")]

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from refusals import refused
 
 from minibook.app.playground.storage import Models, Texts, Upload
-from minibook.files.text import MAX_BYTES
+from minibook.files.plain import MAX_BYTES
 
 
 def test_any_name_stays_inside_the_folder():

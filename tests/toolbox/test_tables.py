@@ -9,7 +9,7 @@ from refusals import refused
 
 from minibook.files.datasets import load_corpus
 from minibook.files.plain import TextFile
-from minibook.files.tables import find_table
+from minibook.files.text import Reading, _find_table
 
 
 def test_tables_as_people_save_them():
@@ -17,7 +17,7 @@ def test_tables_as_people_save_them():
 
     def table_of(text, name="t.csv", columns=()):
         Path(scratch.name, name).write_bytes(text.encode())
-        return find_table(TextFile(Path(scratch.name, name)), columns)
+        return _find_table(TextFile(Path(scratch.name, name)), columns, Reading())
 
     table = table_of('Film reviews;;\n;;\nNo;Opinion;Stars\n1;"Good; too long";4\n2;NA;1\n')
     assert table.names == ["No", "Opinion", "Stars"] and table.choose([None]) == [1]
@@ -25,7 +25,7 @@ def test_tables_as_people_save_them():
     def column(text, name="t.csv", wanted=None):
         table = table_of(text, name, [wanted])
         [place] = table.choose([wanted])
-        return [row[place] for row in table.rows()]
+        return [cell for [cell] in table.rows([place])]
 
     reviews = [
         "good, really",

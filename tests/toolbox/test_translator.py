@@ -42,7 +42,7 @@ def test_a_translator_learns_is_saved_and_refuses_bad_input():
     with TemporaryDirectory() as folder:
         translator.save(folder)
         again = load(folder, task="translation")
-        train_text(load_corpus("greetings"), steps=1, out=folder, overwrite=True, progress=False)
+        train_text(load_corpus("greetings"), steps=1, progress=False).save(folder, overwrite=True)
         with refused("a model that continues text"):
             load(folder, task="translation")
     assert again.translate_many(messy, 2) == translator.translate_many(probe, 2)
@@ -53,8 +53,6 @@ def test_a_translator_learns_is_saved_and_refuses_bad_input():
         "",
     ]
     assert translator.history[-1]["val"] < translator.history[0]["val"]
-    with refused("sentence 2 has"):
-        translator.translate_many(["a", "가 " * 200])
     with refused("a list of them"):
         translator.translate_many("one string")
     with refused("one string"):

@@ -6,7 +6,7 @@ from refusals import refused
 
 from minibook.app.models.language import LanguageModel
 from minibook.app.tasks.export import export
-from minibook.app.tasks.finetune import _encode, _split_rows, _text_lessons, adapted, finetune
+from minibook.app.tasks.finetune import _encode, _split, _text_lessons, adapted, finetune
 from minibook.app.tasks.loading import load
 from minibook.app.tasks.text import train_text
 from minibook.bigram import BigramLanguageModel
@@ -44,10 +44,10 @@ def test_a_grown_vocabulary_changes_no_prediction():
 
 
 def test_what_is_trained_on_and_scored():
-    assert _split_rows(["a", " ", "b\r\nc"], ["", "d"]) == (["a", "b\nc"], ["d"])
+    assert _split(["a", " ", "b\r\nc"], ["", "d"]) == (["a", "b\nc"], ["d"], True)
     for too_few in [[], ["a"], [""] * 20]:
         with refused("needs one of each"):
-            _split_rows(too_few, None)
+            _split(too_few, None)
     lm = LanguageModel(BigramLanguageModel(3), CharTokenizer("ab "))
     for text in ["ab " * 50_000, "a" * 140_000, ""]:
         assert _encode(lm, text).tolist() == lm.tokenizer.encode(text)

@@ -32,7 +32,7 @@ def test_vectors_come_back_and_bad_files_are_refused():
             path.write_bytes(saved)
             found, vectors = read_vectors(path)
             assert found == words and (vectors == table).all()
-        for bad in ["", "just prose\n", "a 1 2\n"]:
+        for bad in ["", "just prose\n", "a 1\n"]:
             path.write_text(bad)
             with refused("not in the word2vec text format"):
                 read_vectors(path)

@@ -8,8 +8,11 @@ import argparse
 import io
 import logging
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from typing import NoReturn
 
 from . import pretrained, text, translation, words
@@ -55,7 +58,20 @@ class _Notes(logging.Handler):
 
     def flush(self) -> None:
         while self.waiting:
-            print(self.waiting.pop(0), file=sys.stderr)
+            with suppress(OSError):  # the terminal may have been closed
+                print(self.waiting.pop(0), file=sys.stderr)
+
+
+@contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    """Turn a request to end into an exception, so that half-written files are cleared away."""
+    endings = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+    with ExitStack() as undo:
+        for number in endings if threading.current_thread() is threading.main_thread() else []:
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, lambda number, _: sys.exit(128 + number))
+                undo.callback(signal.signal, number, signal.SIG_DFL)
+        yield
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -68,7 +84,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     log.addHandler(notes)
     try:
         args = _make_parser().parse_args(argv)
-        args.handler(args)
+        with _ending_cleanly():
+            args.handler(args)
         notes.flush()
         sys.stdout.flush()
     except BrokenPipeError:  # the reader has had enough, as in `minibook generate ... | head`

@@ -6,12 +6,13 @@ __all__ = ['register']
 # %% ../../../nbs/toolbox/app/commands/pretrained.ipynb #52e20478
 import argparse
 import logging
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 
 import minibook
 from minibook.app.commands.options import (
     AddCommand,
+    Once,
     add_reading_options,
     add_run_options,
     given,
@@ -21,8 +22,8 @@ from minibook.app.commands.options import (
     run_options,
 )
 from ..tasks.export import FORMATS, export
-from ...files.plain import normalize_text
-from ...files.text import MAX_BYTES, load_rows, note_reading, open_texts
+from ...files.plain import MAX_BYTES, normalize_text
+from ...files.text import Source, load_rows, note_reading, open_texts
 from ...show.labels import printable
 
 _log = logging.getLogger("minibook")
@@ -49,25 +50,24 @@ def _prefixed(rows: Sequence[tuple[str, str]], names: Mapping[str, str] | None) 
     return [start + text for start, (text, _) in zip(starts, rows)]
 
 # %% ../../../nbs/toolbox/app/commands/pretrained.ipynb #36e29edf
-def _read(paths: Sequence[str], args: argparse.Namespace, rows: bool | None) -> str | list[str]:
-    """A list of rows, or running text. Unless `rows` says which, any table means rows."""
+def _read(paths: Sequence[str], args: argparse.Namespace, is_val: bool) -> list[str] | list[Source]:
+    """A list of rows, or else files of running text."""
     reading = reading_options(args)
     if args.prefix_column:
         return _prefixed(load_rows(*paths, extra=args.prefix_column, **reading), args.prefix_names)
-    sources = open_texts(*paths, **reading, plain_too=rows is not None, limit=MAX_BYTES)
-    if any(source.is_table for source in sources) if rows is None else rows:
-        found: str | list[str] = [row[0] for source in sources for row in source.rows()]
-    else:
-        found = "\n".join("".join(source.pieces()) for source in sources)
+    sources = open_texts(*paths, **reading, plain_too=is_val or args.rows, limit=MAX_BYTES)
+    rows = [row[0] for source in sources for row in source.rows()] if args.rows else None
+    for source in [] if args.rows else sources:
+        deque(source.pieces(), maxlen=0)  # counts them, and finds any fault, before the slow work
     note_reading(sources)
-    return found
+    return sources if rows is None else rows
 
 
 def _finetune(args: argparse.Namespace) -> None:
     if args.prefix_names and not args.prefix_column:
         raise ValueError("--prefix-names needs --prefix-column")
-    options, text = run_options(args), _read(args.text, args, args.rows or None)
-    val = _read([args.val], args, isinstance(text, list)) if args.val else None
+    options, text = run_options(args), _read(args.text, args, is_val=False)
+    val = _read(args.val, args, is_val=True) if args.val else None
     options |= given(args, "lora", "learning_rate", "batch_tokens")
     summary = minibook.finetune(args.base, text, val=val, **options).summary
     if is_first_process() and not args.json:
@@ -85,9 +85,11 @@ def _add_finetune_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("base", metavar="BASE", help="a saved model, or a GPT-2 by its folder or name on the Hub")
     add("text", nargs="+", metavar="TEXT", help="files or folders; a table's rows are documents")
-    add("--val", metavar="FILE", help="held-out text (default: a tenth)")
+    add("--val", action="append", metavar="FILE", help="held-out text (default: a tenth)")
     add("--rows", action="store_true", help="take each line of plain text as a document too")
-    add("--prefix-column", metavar="NAME", help='begin each row with this column\'s cell and ": "')
+    add(
+        "--prefix-column", action=Once, metavar="NAME", help='begin each row with its cell and ": "'
+    )
     add("--prefix-names", type=_names, metavar="A=X,B=Y", help="rename them: 0=부정,1=긍정")
     add("--lora", type=int, metavar="RANK", help="train only corrections of this rank, such as 8")
     add("--learning-rate", type=float, metavar="R", help="default: by the model's width")

@@ -9,6 +9,7 @@ import gc
 import json
 from collections.abc import Sequence
 from dataclasses import fields
+from pathlib import Path
 
 import minibook
 from minibook.app.commands.options import (
@@ -18,6 +19,7 @@ from minibook.app.commands.options import (
     add_reading_options,
     add_run_options,
     given,
+    held_out_files,
     print_summary,
     reading_options,
     report,
@@ -25,6 +27,7 @@ from minibook.app.commands.options import (
 )
 from ...files.checkpoints import check_destination
 from ...files.datasets import load_corpus
+from ...files.folders import is_model_folder
 from ...files.text import load_text, open_texts
 from ...show.labels import printable, visible
 
@@ -32,7 +35,7 @@ from ...show.labels import printable, visible
 def _train(args: argparse.Namespace) -> None:
     options, reading = run_options(args), reading_options(args)
     text = open_texts(*args.text, **reading) if args.text else load_corpus("cs_dialogs")
-    val = open_texts(args.val, **reading, plain_too=True) if args.val else None
+    val = held_out_files(args)
     train_text = minibook.train_text  # this imports PyTorch
     gc.freeze()  # or Python spends part of a short budget searching PyTorch for garbage
     names = ["model", "tokenizer", "vocab_size", "width", "layers", "block_size", "batch_size"]
@@ -57,6 +60,9 @@ def _generate(args: argparse.Namespace) -> None:
 
 
 def _eval(args: argparse.Namespace) -> None:
+    for path in map(Path, args.text):
+        if is_model_folder(path) and path.resolve() != Path(args.folder).resolve():
+            raise ValueError(f"{path} holds a model: eval takes one model, and then text")
     text = load_text(args.text, **reading_options(args))
     score = minibook.load(args.folder, args.device, task="text").evaluate(text)
     layout = "loss {loss:.4f}, {bits_per_byte:.3f} bits per byte\n"
@@ -100,7 +106,7 @@ def _add_train_options(command: argparse.ArgumentParser) -> None:
     add("--model", metavar="KIND", help=f"bigram, mlp, gpt or fast (the default); {export}")
     add("--tokenizer", choices=["char", "jamo", "bpe"], help="default: char")
     add("--vocab-size", type=int, metavar="N", help="for bpe (default: up to 2,048)")
-    add("--val", metavar="FILE", help="held-out text (default: a tenth of each file)")
+    add("--val", action="append", metavar="FILE", help="held-out text (default: a tenth)")
     add_reading_options(command)
     add_run_options(command)
     add = command.add_argument_group("sizes (default: by the text and the budget)").add_argument
@@ -121,7 +127,7 @@ def _add_generate_options(command: argparse.ArgumentParser) -> None:
     add("--no-repeat-ngram-size", type=int, metavar="N", help="never repeat a run of N tokens")
     add = command.add_argument_group("sampling").add_argument
     add("--temperature", type=float, metavar="T", help="0 is greedy (default: 1)")
-    add("--top-k", type=int, metavar="K", help="choose among the K likeliest tokens")
+    add("--top-k", type=int, metavar="K", help="choose among the K likeliest; 0 is all")
     add("--top-p", type=float, metavar="P", help="choose among the likeliest that add up to P")
     add("--min-p", type=float, metavar="P", help="drop tokens under P times as likely as the best")
     add("--seed", type=int, metavar="N", help="the same seed gives the same text")

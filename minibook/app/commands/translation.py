@@ -6,10 +6,13 @@ __all__ = ['register']
 # %% ../../../nbs/toolbox/app/commands/translation.ipynb #ddc2860a
 import argparse
 import json
+import sys
+from collections.abc import Iterator
 
 import minibook
 from minibook.app.commands.options import (
     AddCommand,
+    Once,
     add_json_option,
     add_reading_options,
     add_run_options,
@@ -29,29 +32,33 @@ def _train(args: argparse.Namespace) -> None:
     report(translator.summary, args)
 
 
-def _translate(args: argparse.Namespace) -> None:
-    translator, sentences = (
-        minibook.load(args.folder, args.device, task="translation"),
-        args.sentences,
-    )
-    if not sentences:
-        text = load_text("-", args.encoding, format="text")
-        sentences = text.removesuffix("\n").split("\n") if text else []
-    translations = translator.translate_many(sentences, args.num_beams)
-    if args.json:
-        print(json.dumps({"translations": translations}))
+def _batches(args: argparse.Namespace) -> Iterator[list[str]]:
+    """The sentences, all at once; but from a terminal, each as soon as it is typed."""
+    if args.sentences:
+        yield args.sentences
+    elif sys.stdin.isatty() and not args.json:
+        yield from ([line] for line in sys.stdin)
     else:
-        for translation in translations:
-            print(printable(translation))
+        text = load_text("-", args.encoding, format="text")
+        yield text.removesuffix("\n").split("\n") if text else []
+
+
+def _translate(args: argparse.Namespace) -> None:
+    translator = minibook.load(args.folder, args.device, task="translation")
+    for sentences in _batches(args):
+        translations = translator.translate_many(sentences, args.num_beams)
+        lines = [json.dumps({"translations": translations})] if args.json else translations
+        for line in lines:
+            print(printable(line), flush=True)
 
 # %% ../../../nbs/toolbox/app/commands/translation.ipynb #467de1e5
 def register(add_command: AddCommand) -> None:
     """Add this page's commands to the command line."""
     train = add_command("train-translator", _train, "train a translator on pairs of sentences")
     add = train.add_argument
-    add("pairs", nargs="+", metavar="PAIRS", help="tables (CSV, TSV, JSON Lines), folders or -")
-    add("--source", metavar="COLUMN", help="by name or number (default: the first text column)")
-    add("--target", metavar="COLUMN", help="by name or number (default: the second)")
+    add("pairs", nargs="+", metavar="PAIRS", help="tables, folders, or two aligned files")
+    add("--source", action=Once, metavar="COLUMN", help="by name or number (default: the first)")
+    add("--target", action=Once, metavar="COLUMN", help="by name or number (default: the second)")
     add("--width", type=int, metavar="N", help="a multiple of 32 (default: 128)")
     add("--layers", type=int, metavar="N", help="in the encoder, and in the decoder (default: 2)")
     add_reading_options(train, column=False)

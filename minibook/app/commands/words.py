@@ -6,6 +6,7 @@ __all__ = ['register']
 # %% ../../../nbs/toolbox/app/commands/words.ipynb #d5ed69bb
 import argparse
 import json
+import os
 
 import minibook
 from minibook.app.commands.options import (
@@ -32,6 +33,9 @@ _SETTINGS = {
 def _embed(args: argparse.Namespace) -> None:
     from minibook.files.vectors import check_vector_file
 
+    inputs = filter(os.path.exists, args.text if os.path.exists(args.out) else [])
+    if any(os.path.samefile(path, args.out) for path in inputs):
+        raise ValueError(f"{args.out} is an input, and is never replaced: choose another --out")
     check_vector_file(args.out, args.overwrite)
     text = load_text(args.text, **reading_options(args))
     vectors = minibook.embed_text(text, **given(args, *_SETTINGS, "subsample", "cbow", "device"))
@@ -60,7 +64,7 @@ def register(add_command: AddCommand) -> None:
     add = embed.add_argument
     add("text", nargs="+", metavar="TEXT", help="files, folders or -; a line is a sentence")
     add("--out", required=True, metavar="FILE", help="written in the word2vec text format")
-    add("--overwrite", action="store_true", help="replace FILE, once the run has ended")
+    add("--overwrite", action="store_true", help="replace earlier vectors, once the run has ended")
     add("--cbow", action="store_true", help="train CBOW (default: skip-gram)")
     for name, about in _SETTINGS.items():
         add(f"--{name.replace('_', '-')}", type=int, metavar="N", help=about)
@@ -70,7 +74,7 @@ def register(add_command: AddCommand) -> None:
 
     similar = add_command("similar", _similar, "show the words nearest to a word")
     add = similar.add_argument
-    add("file", metavar="FILE", help="vectors in the word2vec text format")
+    add("file", metavar="FILE", help="word2vec's format, text or binary, or GloVe's")
     add("word", metavar="WORD")
     add("--plus", action="append", default=[], metavar="W", help="add a word's vector; repeatable")
     add("--minus", action="append", default=[], metavar="W", help="subtract one; repeatable")

@@ -94,8 +94,13 @@ def _describe(folder: Path) -> dict[str, Any]:
     vocab, lines = read_json(folder / "vocab.json"), (folder / "merges.txt").read_text("utf-8")
     merges = [line for line in lines.split("\n") if line and not line.startswith("#version")]
     as_bytes = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": False}
+    added = {name: vocab[name] for name in END_NAMES if name in vocab}
+    if (folder / "added_tokens.json").is_file():
+        added |= read_json(folder / "added_tokens.json")
     return {
-        "added_tokens": [_special_token(name, vocab[name]) for name in END_NAMES if name in vocab],
+        "added_tokens": [
+            _special_token(name, added[name]) for name in sorted(added, key=added.__getitem__)
+        ],
         "pre_tokenizer": as_bytes,
         "model": {"type": "BPE", "vocab": vocab, "merges": merges},
         "decoder": as_bytes,
@@ -110,7 +115,10 @@ def _special_token(name: str, token: int) -> dict[str, Any]:
 
 def _read_tokenizer(folder: Path, vocab_size: int) -> HubTokenizer:
     """The tokenizer in a `transformers` folder. Raises if it cannot be the model's own."""
-    tokenizer = HubTokenizer(_describe(folder), vocab_size)
+    description = _describe(folder)
+    added = description.get("added_tokens", [])  # one may have been given no row, and so never used
+    description["added_tokens"] = [token for token in added if token["id"] < vocab_size]
+    tokenizer = HubTokenizer(description, vocab_size)
     _check_match(tokenizer)
     return tokenizer
 
@@ -152,6 +160,8 @@ def _tokenizer_files(lm: LanguageModel) -> dict[str, Any]:
     description = lm.vocabulary.description()
     description |= dict.fromkeys(["truncation", "padding", "post_processor"])
     added = {token["id"]: token for token in description.get("added_tokens", [])}
+    marks = lm.start_id, lm.end_id, lm.vocabulary.unknown_id
+    added = {i: token | {"special": i in marks} for i, token in added.items()}
     vocab = description["model"]["vocab"]
     ids = vocab if isinstance(vocab, dict) else {name: i for i, (name, _) in enumerate(vocab)}
     names = {i: name for name, i in ids.items()} | {i: added[i]["content"] for i in added}

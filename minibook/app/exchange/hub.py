@@ -83,6 +83,7 @@ def _fetch_rest(folder: Path, fetch: Callable[[str], bool]) -> None:
     check_settings(read_json(folder / "config.json"))
     if not fetch("tokenizer.json") and fetch("vocab.json"):
         fetch("merges.txt")
+        fetch("added_tokens.json")
     found = next(filter(fetch, WEIGHT_FILES), "")
     if found.endswith(".json"):
         for name in shards(read_json(folder / found)):

@@ -31,6 +31,7 @@ from ...show.panels import LossCurve, Panel
 _REWORDED = {
     "give --encoding": "name its encoding under Reading options",
     "give --format text": 'tick "not a table" under Reading options',
+    "give --header or --no-header": "under Reading options, give the column by its name",
     "choose by name or number from": "under Reading options, give one of these as the column",
     "leave out the column or the format": 'clear the column, or untick "not a table"',
     "continue with --resume": "run this cell again to go on",

@@ -21,8 +21,8 @@ from typing import IO, Any
 from ..models.saving import Saved
 from ...files.checkpoints import RESUME_FILE, holds_model, read_checkpoint, read_config
 from ...files.datasets import load_corpus
-from ...files.plain import check_size, normalize_text
-from ...files.text import MAX_BYTES, Source, open_texts
+from ...files.plain import MAX_BYTES, check_size, normalize_text
+from ...files.text import Source, open_texts
 from ...files.writing import replacing_file
 
 _log = logging.getLogger("minibook")
@@ -90,12 +90,14 @@ class Texts:
         if not path.is_file():
             raise OSError(f"{path.name} is no longer in {self.folder}: choose a text again")
         try:
-            [source] = open_texts(
+            source, *others = open_texts(
                 path, column=choice.column or None, encoding=choice.encoding or None,
                 format="text" if choice.plain else None,
             )  # fmt: skip
         except ValueError as error:
             raise ValueError(str(error).replace(str(path), path.name)) from None
+        if others:
+            raise ValueError(f"{path.name} has several sheets: save the one that you want alone")
         source.name = source.file.name = path.name
         return source
 

@@ -5,10 +5,12 @@ __all__ = ['LONGEST', 'MAX_PAIRS', 'tidy', 'PairCorpus', 'prepare_pairs', 'Trans
 
 # %% ../../../nbs/toolbox/app/tasks/translation.ipynb #39d9eeb2
 import logging
+import random
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import chain, compress, groupby, islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -23,6 +25,7 @@ from ..models.saving import Saved, read_saved
 from ..models.tokenizers import build_tokenizer
 from ..train.checkpoint import Exam
 from ..train.run import Run, train
+from ..train.splitting import held_out, key_of
 from ...batching import IGNORE
 from ...embeddings import group_by_length
 from ...files.plain import normalize_text
@@ -35,9 +38,9 @@ from minibook.translation import (
     PairTokenizer,
     Seq2Seq,
     Seq2SeqConfig,
+    families,
     make_batch,
     pair_batches,
-    split_pairs,
     train_pair_tokenizer,
     translate_ids,
     translation_loss,
@@ -92,14 +95,22 @@ def _fitting(tokenizer: PairTokenizer, pairs: Sequence[Pair]) -> list[Encoded]:
     return [(a, b) for a, b in encoded if len(a) <= LONGEST and len(b) - 1 <= LONGEST]
 
 # %% ../../../nbs/toolbox/app/tasks/translation.ipynb #bd53ad16
+def _split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
+    groups = families(pairs)  # pairs that share a sentence count as equal
+    if len(groups) < 2:
+        raise ValueError("no pair can be held out, since too many of them share a sentence")
+    random.Random(0).shuffle(groups)  # the tokenizer learns from the first ones
+    keys = [key for group in groups for key in [key_of(group[0][0])] * len(group)]
+    marks, pairs = held_out(keys, most=_MOST_HELD_OUT), list(chain.from_iterable(groups))
+    return list(compress(pairs, ~marks)), list(compress(pairs, marks))
+
+
 def prepare_pairs(rows: Sequence[Sequence[str]]) -> PairCorpus:
     """Tokenize `rows`, and hold out a tenth, or 500, that share no sentence with the rest."""
     pairs = _filled(rows)
     if len(pairs) < 10:
         raise ValueError(f"training needs 10 pairs with text on both sides, but got {len(pairs)}")
-    train_pairs, val_pairs = split_pairs(pairs, min(_MOST_HELD_OUT, len(pairs) // 10))
-    if not val_pairs:
-        raise ValueError("no pair can be held out, since too many of them share a sentence")
+    train_pairs, val_pairs = _split(pairs)
     vocab_size = min(8000, max(1000, round(30 * len(train_pairs) ** 0.5)))
     tokenizer = train_pair_tokenizer(train_pairs[:_MOST_FOR_TOKENIZER], vocab_size)
     train, val = _fitting(tokenizer, train_pairs), _fitting(tokenizer, val_pairs)
@@ -125,25 +136,26 @@ class Translator(Saved[Seq2Seq, PairTokenizer]):
     def translate_many(self, sentences: Sequence[str], num_beams: int = 1) -> list[str]:
         """Like `translate`, in batches. An empty sentence has an empty translation."""
         Decoding(num_beams=num_beams)  # refuses too few or too many
-        sources = self._sources(sentences)
-        written = translate_ids(self.model, self.tokenizer, list(sources.values()), num_beams)
+        if isinstance(sentences, str) or not all(isinstance(each, str) for each in sentences):
+            raise TypeError("translate takes one string, and translate_many a list of them")
+        parts = [self._parts(tidy(sentence)) for sentence in sentences]
+        long = [str(row) for row, each in enumerate(parts, 1) if len(each) > 1]
+        if long:
+            _log.warning("too long, and translated in parts: sentence %s", ", ".join(long[:20]))
+        written = translate_ids(self.model, self.tokenizer, list(chain(*parts)), num_beams)
         cut = sum(ids[-1] != self.tokenizer.end for ids in written)
         if cut:
             _log.warning("translations that did not end, and were cut at the length cap: %d", cut)
-        texts = dict(zip(sources, map(self.tokenizer.decode, written)))
-        return [texts.get(row, "") for row in range(len(sentences))]
+        texts = map(self.tokenizer.decode, written)
+        return [" ".join(islice(texts, len(each))) for each in parts]
 
-    def _sources(self, sentences: Sequence[str]) -> dict[int, list[int]]:
-        if isinstance(sentences, str) or not all(isinstance(each, str) for each in sentences):
-            raise TypeError("translate takes one string, and translate_many a list of them")
-        texts = enumerate(map(tidy, sentences))
-        sources = {row: self.tokenizer.encode(text)[0] for row, text in texts if text}
-        limit = self.model.config.block_size
-        for row, ids in sources.items():
-            if len(ids) > limit:
-                found = f"sentence {row + 1:,} has {len(ids):,} tokens, and the limit is {limit}"
-                raise ValueError(f"{found}: give one sentence at a time")
-        return sources
+    def _parts(self, text: str) -> list[list[int]]:
+        """The ids of `text`. If the model cannot read so many, those of each of its sentences."""
+        ids, limit = self.tokenizer.encode(text)[0], self.model.config.block_size
+        if len(ids) <= limit:
+            return [ids] if text else []
+        each = (self.tokenizer.encode(part)[0] for part in re.split(r"(?<=[.?!。]) ", text))
+        return [ids[i : i + limit] for ids in each for i in range(0, len(ids), limit)]
 
 # %% ../../../nbs/toolbox/app/tasks/translation.ipynb #74daff12
 def read_translator(folder: Path, device: torch.device) -> Translator:
@@ -174,7 +186,7 @@ def train_translator(
     **options: Any,
 ) -> Translator:  # fmt: skip
     """Train on pairs of source and target. `options` are those of `train_text`."""
-    with Run(**options) as run:
+    with Run("train-translator", **options) as run:
         width, layers = run.setting("width", width, 128), run.setting("layers", layers, 2)
         check_sizes({"width": width, "layers": layers})
         if width % 32:
@@ -183,6 +195,7 @@ def train_translator(
         budget = run.start(min(300, max(15, len(rows) // 100)))
         corpus = prepare_pairs(rows)
         run.same_text("the table of pairs", (f"{tidy(a)}\t{tidy(b)}\n" for a, b in rows))
+        run.same_text("the held-out part", map(str, corpus.val))
         model = Seq2Seq(_configure(corpus, width, layers)).to(run.device)
         _log.info("training on %s: %s", run.device, model.config)
         with budget.paused():  # the first optimizer imports a large part of PyTorch

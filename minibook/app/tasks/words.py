@@ -8,6 +8,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from ..models.recipes import Recipe
 from ..models.saving import Saved, read_saved
 from ..train.checkpoint import Exam
 from ..train.run import Run, default_seconds, train
-from ...batching import seeded
+from ..train.splitting import held_out, key_of
 from minibook.elmo import (
     ElmoConfig,
     ElmoTokenizer,
@@ -95,9 +96,8 @@ def _hold_out(sentences: Sequence[list[str]]) -> tuple[list[list[str]], list[lis
     parts = [words[i : i + n] for words in sentences for i in range(0, len(words), n)]
     if len(parts) < 10:
         raise ValueError(f"ELMo needs 10 lines of text or more, but got {len(parts)}")
-    parts = [parts[i] for i in torch.randperm(len(parts), generator=seeded(0)).tolist()]
-    held = min(_MOST_HELD_OUT, len(parts) // 10)
-    return parts[held:], parts[:held]
+    marks = held_out([key_of(" ".join(words)) for words in parts], most=_MOST_HELD_OUT)
+    return list(compress(parts, ~marks)), list(compress(parts, marks))
 
 
 def _true_loss(model: TwoWayModel, tokenizer: ElmoTokenizer, val: Sequence[list[str]]) -> float:
@@ -112,7 +112,7 @@ def train_elmo(
     text: str, *, width: int | None = None, min_count: int | None = None, **options: Any
 ) -> Elmo:
     """Pre-train ELMo on a text with one sentence to a line. `options` are those of `train_text`."""
-    with Run(**options) as run:
+    with Run("train_elmo", **options) as run:
         if run.parts > 1:
             raise ValueError("ELMo trains in one process, without accumulate")
         width, min_count = run.setting("width", width, 160), run.setting("min_count", min_count, 5)
@@ -121,6 +121,7 @@ def train_elmo(
         run.same_text("the text", [text])
         budget = run.start(2 * default_seconds(len(text)))
         training, val = _hold_out(sentences)
+        run.same_text("the held-out part", map(" ".join, val))
         tokenizer = ElmoTokenizer(nouns, list(common_words(training, min_count))[:MOST_WORDS])
         sizes = tokenizer.vocab_size, tokenizer.characters.vocab_size, width, 16 * width // 5
         config = ElmoConfig(*sizes)

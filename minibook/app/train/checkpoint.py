@@ -23,6 +23,7 @@ from minibook.files.checkpoints import (
     Content,
     check_destination,
     holds_model,
+    is_export,
     read_checkpoint,
     read_config,
     write_checkpoint,
@@ -66,10 +67,30 @@ class History:
             self.best[name].copy_(current)
 
 # %% ../../../nbs/toolbox/app/train/checkpoint.ipynb #575f15c6
+def _command_behind(path: str | Path) -> str | None:
+    """The command that trained the model in a folder, if any did."""
+    run = read_config(path).get("run")
+    if run is None and is_export(path):
+        return "export"
+    if run is None:  # it is from `save`
+        record = read_checkpoint(path, "history.json", read=read_file)[1][0]["summary"]
+    else:
+        record = run | run["settings"]
+    # Version 0.3 and earlier do not say, but each command has a setting of its own.
+    signs = {"tokenizer": "train", "lora": "finetune", "min_count": "train_elmo"}
+    found = (signs[name] for name in signs if name in record)
+    return record.get("command") or next(found, "train-translator" if run else None)
+
+
 class RunFolder:
     """Reads and writes the folder of one run. Make it only while the folder is locked."""
 
-    def __init__(self, path: str | Path, overwrite: bool, resume: bool) -> None:
+    def __init__(self, path: str | Path, command: str, overwrite: bool, resume: bool) -> None:
+        if holds_model(path) and _command_behind(path) != command:
+            maker = _command_behind(path) or "a call to save"
+            raise FileExistsError(
+                f"{path} was written by {maker}, not {command}: choose another folder"
+            )
         check_destination(path, overwrite or resume)
         self.path, self.has_old_model = path, holds_model(path)
         self.run: dict[str, Any] = {}  # as it was last saved
