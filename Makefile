@@ -12,7 +12,7 @@ NBDEV_TEST := env OMP_NUM_THREADS=1 PYTHONWARNINGS=error:Glyph $(BIN)/nbdev_test
 SCRATCH := rm -rf build/playground && MINIBOOK_PLAYGROUND="$(CURDIR)/build/playground"
 
 .PHONY: run test lab book handouts translations check lint test-data test-install test-browser \
-	test-seeds widgets notebooks bench
+	test-korean test-seeds widgets notebooks bench
 
 run: .venv/with-package
 	$(BIN)/minibook demo --out runs/demo --overwrite
@@ -38,7 +38,7 @@ handouts: .venv/with-book
 translations: .venv/with-test
 	$(BIN)/python -m book.translations --update
 
-check: lint test-data test-install test-browser
+check: lint test-korean test-data test-install test-browser
 
 lint: .venv/with-dev
 	$(BIN)/ruff check
@@ -52,6 +52,10 @@ test-data: .venv/with-dev
 	grep -rlE '"#\| (real_data|peers)' nbs --include '*.ipynb' --exclude-dir .ipynb_checkpoints \
 		| sort -r | xargs -n 1 -P 2 $(NBDEV_TEST) --n_workers 0 --flags 'real_data peers' --path
 	$(PYTEST) -m peers
+
+# The Korean notebooks have their own labels, and must run and draw what the site shows.
+test-korean: .venv/with-test .venv/reader/with-lab
+	$(PYTEST) -m korean
 
 test-install: .venv/with-dev
 	$(BIN)/pytest -m install

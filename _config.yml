@@ -23,6 +23,7 @@ sphinx:
     book.api_index: .
     book.buttons: .
     book.editions: .
+    book.figures: .
     book.live_gpt: .
     book.notebook_cells: .
     book.search: .

@@ -42,6 +42,7 @@ parts:
               - file: nbs/toolbox/files/checkpoints
               - file: nbs/toolbox/files/results
               - file: nbs/toolbox/files/extras
+              - file: nbs/toolbox/files/phrases
           - file: nbs/toolbox/show/about
             sections:
               - file: nbs/toolbox/show/labels
@@ -78,6 +79,7 @@ parts:
               - file: nbs/toolbox/app/exchange/hub
               - file: nbs/toolbox/app/exchange/gpt2
               - file: nbs/toolbox/app/exchange/onnx
+              - file: nbs/toolbox/app/exchange/page
           - file: nbs/toolbox/app/tasks/about
             sections:
               - file: nbs/toolbox/app/tasks/text

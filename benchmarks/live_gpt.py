@@ -15,7 +15,8 @@ from benchmarks.record import record
 SITE = Path(__file__).resolve().parent.parent / "_build" / "html"
 RUNS = 3
 METHOD = f"""Headless Chromium, with the site served from the same machine. The median of {RUNS}
-presses of Write, each from the press to the last character on the page; the longest frame is the
+presses of Start again, on the Shakespeare model,
+each from the press to the last character on the page; the longest frame is the
 worst of them all. The page holds itself to about 70 characters a second, to give something to
 watch. The model alone is the same worker on full windows, with nothing drawn."""
 
@@ -34,7 +35,7 @@ PRESS = """async (name) => {
 ALONE = """async () => {
     const { Model } = await import('../_static/live-gpt/model.js');
     const data = JSON.parse(document.querySelector('.live-gpt script').textContent);
-    const [model, text] = [new Model(data), data.characters.slice(0, data.blockSize)];
+    const [model, text] = [new Model(data), Array(data.blockSize).fill(1)];
     await model.predict(text);
     const start = performance.now();
     for (let count = 0; count < 300; count++) await model.predict(text);
@@ -45,14 +46,15 @@ ALONE = """async () => {
 def measure(page: Page) -> list[dict[str, Any]]:
     page.wait_for_selector(".live-gpt[data-state=ready]")
     first = page.evaluate(PRESS, "step")
-    runs = [page.evaluate(PRESS, "write") for _ in range(RUNS)]
+    runs = [page.evaluate(PRESS, "again") for _ in range(RUNS)]
     figures = {
         "loading and the first character, ms": 1000 * first["seconds"],
         "writing, characters a second": median(run["speed"] for run in runs),
         "longest frame while loading, ms": first["longest"],
         "longest frame while writing, ms": max(run["longest"] for run in runs),
         "the model alone, characters a second": page.evaluate(ALONE),
-        "model.onnx, kB": (SITE / "_static" / "live-gpt" / "model.onnx").stat().st_size / 1000,
+        "the model's file, kB": (SITE / "_static" / "live-gpt" / "plays.onnx").stat().st_size
+        / 1000,
     }
     return [{"name": name, "value": round(value)} for name, value in figures.items()]
 

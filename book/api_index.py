@@ -48,7 +48,7 @@ def table(language: str) -> str:
     _ = site_translator(language)
     lines = [f"| {_('name')} | {_('what it is')} |", "|---|---|"]
     for name in sorted(public_names(), key=str.lower):
-        told = summary(name).replace("|", r"\|")
+        told = _(summary(name)).replace("|", r"\|")
         lines.append(f"| [`{name}`](#minibook.{name}) | {told} |")
     return "\n".join([":::{container} api-index", *lines, ":::"])
 

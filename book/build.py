@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 
 from jupyter_book.sphinx import build_sphinx  # type: ignore[import-untyped]
 
-from book.catalogs import LANGUAGES, ROOT
+from book.catalogs import ROOT
+from minibook.files.phrases import LANGUAGES
 
 # The theme brings these along, and no page asks for them.
 UNUSED = shutil.ignore_patterns("*.map", "locales", "fontawesome.js*", "fa-*.ttf")

@@ -51,4 +51,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", write_notebooks)
     app.connect("html-page-context", add_buttons)
     app.add_css_file("buttons.css")
+    app.add_js_file("download.js", loading_method="defer")
     return {"parallel_read_safe": True}

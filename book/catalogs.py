@@ -9,24 +9,27 @@ from typing import Any
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po
 
+from book.outputs import Outputs, translate_code, widget_states
 from book.passages import rewrite
+from minibook.files.phrases import CATALOGS
+from scripts.run_notebooks import refresh_view
 
 ROOT = Path(__file__).resolve().parent.parent
-LANGUAGES = ("en", "ko")
 SITE = ROOT / "book"  # stands for the words in the site's extensions, templates and contents
-CHECKS = ROOT / "minibook/show/checks"
 TOOLBOX = ROOT / "nbs/toolbox"
 README = ROOT / "README.md"
 
-
-def gives_feedback(source: Path) -> bool:
-    return source.parent == CHECKS or source.stem in ("exercises", "optional")
+# The catalogs of these go into the package, which needs them when a notebook runs.
+PACKAGE = ROOT / "minibook"
+CHECKS = PACKAGE / "show/checks"
+RESULTS = PACKAGE / "files/measured"
+VIEWS = PACKAGE / "show"  # stands for the words in the widgets' scripts, and their sliders' names
+_NAMES = {PACKAGE: "package", RESULTS: "results", VIEWS: "views"}
 
 
 def catalog_path(source: Path, language: str) -> Path:
-    """A source's catalog. Those with feedback go into the package, which needs them to run."""
-    if gives_feedback(source):
-        return CHECKS / language / f"{source.stem}.po"
+    if source.is_relative_to(PACKAGE):
+        return CATALOGS / language / f"{_NAMES.get(source, source.stem)}.po"
     if source.is_relative_to(TOOLBOX):  # in the same folders, since its pages share names
         return SITE / language / source.relative_to(TOOLBOX.parent).with_suffix(".po")
     return SITE / language / f"{'site' if source == SITE else source.stem}.po"
@@ -58,7 +61,7 @@ def site_translator(language: str) -> Callable[[str], str]:
 
 def notice(language: str) -> str:
     _ = site_translator(language)
-    return _("This edition is model-translated from the English. Code and outputs are the same.")
+    return _("This edition is model-translated from the English. It has the same code and results.")
 
 
 def image_of(cell: dict[str, Any]) -> dict[str, str]:
@@ -66,8 +69,18 @@ def image_of(cell: dict[str, Any]) -> dict[str, str]:
     return dict.get(cell["metadata"].get("mystnb", {}), "image", {})
 
 
+def _translate_outputs(notebook: dict[str, Any], path: Path, language: str) -> None:
+    outputs = Outputs(notebook, translator(path, language), language)
+    outputs.translate()
+    shown = {phrase: outputs.in_code(phrase) for phrase in outputs.used(outputs.own)}
+    for cell in notebook["cells"]:
+        translate_code(cell, lambda phrase: shown.get(phrase, phrase))
+    for model in widget_states(notebook):
+        refresh_view(model["state"], language)
+
+
 def translate(notebook: dict[str, Any], path: Path, language: str) -> dict[str, Any]:
-    """The notebook from `path` with its prose in `language`, and its code and outputs untouched."""
+    """The notebook from `path` with its prose, labels and printed words in `language`."""
     if language == "en":
         return notebook
     notebook, translated = copy.deepcopy(notebook), translator(path, language)
@@ -76,6 +89,7 @@ def translate(notebook: dict[str, Any], path: Path, language: str) -> dict[str, 
             cell["source"] = rewrite("".join(cell["source"]), translated)
         elif "alt" in (image := image_of(cell)):
             image["alt"] = translated(image["alt"])
+    _translate_outputs(notebook, path, language)
     last = f'<p class="edition-notice"><small>{notice(language)}</small></p>'
     notebook["cells"].append(
         {"cell_type": "markdown", "id": "edition", "metadata": {}, "source": last}

@@ -31,15 +31,17 @@ def translate_contents(app: Sphinx, config: Config) -> None:
 def keep_anchors(app: Sphinx, doctree: nodes.document) -> None:
     """Give each section the anchor of its English heading, so that links fit both editions."""
     known = translations(Path(app.env.doc2path(app.env.docname)), app.config.language)
-    english = {translation: source for source, translation in known.items()}
+    english = {translation: source for source, translation in reversed(known.items())}
     slugs = app.env.metadata[app.env.docname].get("myst_slugs", {})  # for `page.ipynb#slug`
-    for section in doctree.findall(nodes.section):
-        heading = english.get(section[0].rawsource, "")
+    headings = {each: english.get(each[0].rawsource) for each in doctree.findall(nodes.section)}
+    for section in filter(headings.get, headings):  # its own anchor may be another's English one
+        del doctree.ids[section["ids"].pop()]
+    for section in filter(headings.get, headings):
+        heading = str(headings[section])
         anchor = nodes.make_id(heading)
-        if anchor and anchor not in doctree.ids:
-            section["ids"].insert(0, anchor)
-            doctree.ids[anchor] = section
-            slugs[default_slugify(heading)] = section.line, anchor, section[0].astext()
+        section["ids"].append(anchor)
+        doctree.ids[anchor] = section
+        slugs[default_slugify(heading)] = section.line, anchor, section[0].astext()
 
 
 def hold_particles(app: Sphinx, doctree: nodes.document, docname: str) -> None:

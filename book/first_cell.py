@@ -7,13 +7,14 @@ from book.catalogs import site_translator
 from book.wheel import PROJECT, WHEEL
 
 HUB = PROJECT["optional-dependencies"]["hub"]
-# What a chapter's `peers` and `real_data` cells use beyond the package's own dependencies.
+# What a notebook's optional cells use beyond the package's own dependencies.
 NEEDS: dict[str, list[str]] = {
     "12_subwords": ["tokenizers"],
     "13_search": ["transformers"],
     "15_word2vec": ["gensim"],
     "17_translation": ["sacrebleu"],
     "18_pretrained": [*HUB, "transformers"],
+    "playground": PROJECT["optional-dependencies"]["onnx"],
 }
 
 # `%pip` would carry on after a failure, and may replace a library that the kernel has loaded.
@@ -59,9 +60,11 @@ def first_cell(name: str, language: str, address: Address | None) -> str:
             "the same folder (on Colab, drag it into the Files panel), and run this cell again."
         ).format(wheel=WHEEL)
         steps = [
-            f'    if not os.path.exists("{WHEEL}"):',
+            f'    site = ""  # {_("the Download button of the site fills this in")}',
+            f'    package = "{WHEEL}"',
+            "    if not site and not os.path.exists(package):",
             f"        raise FileNotFoundError({json.dumps(advice, ensure_ascii=False)})",
-            f'    install("{WHEEL}")',
+            "    install(package if os.path.exists(package) else site + package)",
         ]
     if name in NEEDS:
         # Such a library may lag behind Python, which is no reason to lose the whole chapter.

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from book.address import Address, public_address
-from book.catalogs import LANGUAGES, ROOT, translate
+from book.catalogs import ROOT, translate
 from book.first_cell import first_cell
 from book.notebook_cells import DIRECTIVE, visible_cells
 from book.wheel import write_wheel
+from minibook.files.phrases import LANGUAGES
 
 LINK = re.compile(r"\[([^\[\]]*)\]\(([\w./-]+\.ipynb)(#[^)\s]*)?\)")
 FLAGS = {"real_data", "peers"}  # these directives become tags

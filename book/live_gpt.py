@@ -1,13 +1,11 @@
-"""Sphinx extension: put the book's mini-GPT, running, after a Markdown cell tagged `live-gpt`."""
+"""Sphinx extension: put the book's mini-GPTs, running, after a Markdown cell tagged `live-gpt`."""
 
 import json
-import math
 import shutil
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 from sphinx.util.typing import ExtensionMetadata
@@ -15,14 +13,10 @@ from sphinx.util.typing import ExtensionMetadata
 from book.catalogs import site_translator
 
 BOOK = Path(__file__).parent
-MODEL = BOOK / "live_gpt_model"  # made by scripts/train_live_gpt.py
-RUNTIME = BOOK / "node_modules" / "onnxruntime-web" / "dist"
-RUNTIME_FILES = ["ort.wasm.bundle.min.mjs", "ort-wasm-simd-threaded.wasm"]
+MODELS = BOOK / "live_gpt_models"  # made by scripts/train_live_gpt.py
+RUNTIME_FOLDER = BOOK / "node_modules" / "onnxruntime-web" / "dist"
 TAG = "live-gpt"
 PLACE = f"<!-- {TAG} -->"
-# The page draws with the widgets' own script, which a notebook has no need to export from.
-SHARED = "export { bars, element, nextProbs, ranking, shades, softmax };\n"
-FIRST_PROMPT = "고객: 오늘 받은 "
 NUMBER_PROMPT = "고객: 주문번호 2468입니다.\n상담원: 주문번호 "
 
 
@@ -40,59 +34,77 @@ def mark_place(app: Sphinx, docname: str, source: list[str]) -> None:
 
 @cache
 def publish(folder: Path) -> None:
-    """Write the model, the runtime and the widgets' files beside the page's own scripts."""
-    from minibook import export
-    from minibook.show.widgets import script_and_style
+    """Write the models, the runtime and the scripts."""
+    from minibook import export  # here, so that a build of other pages need not wait for PyTorch
+    from minibook.app.exchange.page import RUNTIME, write_scripts
 
-    if not RUNTIME.is_dir():
+    if not RUNTIME_FOLDER.is_dir():
         raise ExtensionError("onnxruntime-web is missing: run `npm ci --prefix book`")
-    export(MODEL, folder / "model.onnx", to="onnx", overwrite=True)
-    for name in RUNTIME_FILES:
-        shutil.copyfile(RUNTIME / name, folder / name)
-    script, style = script_and_style("widgets")
-    (folder / "widgets.js").write_bytes((script + SHARED).encode())
-    (folder / "widgets.css").write_bytes(style.encode())
+    for model in MODELS.iterdir():
+        export(model, folder / f"{model.name}.onnx", to="onnx", overwrite=True)
+    for name, _ in RUNTIME.values():
+        shutil.copyfile(RUNTIME_FOLDER / name, folder / name)
+    write_scripts(folder)
 
 
-@cache
-def model_facts() -> dict[str, Any]:
-    """What the page knows of the model before loading it. That includes its first guess."""
-    import torch  # here, so that a build of other pages need not wait for it
+def examples(language: str) -> dict[str, list[tuple[str, str, str]]]:
+    """For each model, a label, a prompt and a remark for each example. It opens on the first."""
+    _ = site_translator(language)
+    plays = [
+        (_("A tale"), "Once upon a time ", _("It has read only Shakespeare, and soon shows it.")),
+        (_("A speech"), "ROMEO:\n", _("It knows the layout: a name, a colon, lines of verse.")),
+        (_("Half a word"), "My gracious so", _("Can it finish the word?")),
+        (_("A Korean word"), "JULIET:\n안녕, ", _("It knows only English, but goes on.")),
+    ]
+    complaint = _(
+        "“Customer: I got it today, this …” It must choose a product: 복숭아 is a peach, "
+        "유리컵 a glass, 거울 a mirror."
+    )
+    number = _(
+        "“Customer: The order number is 2468. Clerk: Order number …” Type other digits. "
+        "Does it copy them?"
+    )
+    password = _("“Customer: I forgot my password. Clerk: …” 비밀번호 means password.")
+    hello = _("“Customer: Hello! Clerk: …” It knows only Korean, but answers all the same.")
+    dialogues = [
+        (_("A complaint"), "고객: 오늘 받은 ", complaint),
+        (_("An order number"), NUMBER_PROMPT, number),
+        (_("A password"), "고객: 비밀번호를 잊어버렸어요.\n상담원: ", password),
+        (_("An English word"), "고객: Hello!\n상담원: ", hello),
+    ]
+    return {"plays": plays, "dialogues": dialogues}
 
-    from minibook import load
+
+def copying_head(lm: Any) -> tuple[int, int]:
+    """The layer and the head that find an order number."""
+    import torch
+
     from minibook.app.exchange.onnx import WithAttention
-    from minibook.show.labels import visible
-    from minibook.show.widgets import _top_k_stops
 
-    lm = load(MODEL, "cpu")
-    model, config = WithAttention(lm.model), lm.model.config
-    logits, attention = model(torch.tensor([lm.tokenizer.encode(FIRST_PROMPT)]))
-    _, copying = model(torch.tensor([lm.tokenizer.encode(NUMBER_PROMPT)]))
-    copier = int(copying[0, :, :, -1, NUMBER_PROMPT.index("2")].argmax())
-    characters = [lm.tokenizer.decode([i]) for i in range(config.vocab_size)]
-    on_demand = [*MODEL.iterdir(), *(RUNTIME / name for name in RUNTIME_FILES)]
-    return {
-        "config": config,
-        "megabytes": math.ceil(sum(path.stat().st_size for path in on_demand) / 1e6),
-        "parameters": sum(weight.numel() for weight in lm.model.parameters()),
-        "first_prompt": FIRST_PROMPT,
-        "number_prompt": NUMBER_PROMPT,
-        "first_head": divmod(copier, config.heads),  # the one that finds an order number
-        "data": {
-            "characters": characters,  # the last stands for any unknown one
-            "labels": [visible(character) for character in characters],
-            "blockSize": config.block_size,
-            "heads": config.heads,
-            "topKStops": _top_k_stops(config.vocab_size - 1),
-            "first": {
-                "logits": [round(x, 5) for x in logits[0, -1].tolist()],
-                "attention": [
-                    [round(x, 5) for x in row]
-                    for row in attention[0, :, :, -1].flatten(0, 1).tolist()
-                ],
-            },
-        },
-    }
+    _, attention = WithAttention(lm.model)(torch.tensor([lm.tokenizer.encode(NUMBER_PROMPT)]))
+    best = int(attention[0, :, :, -1, NUMBER_PROMPT.index("2")].argmax())
+    return divmod(best, int(lm.model.config.heads))
+
+
+def forms(language: str, order: list[str]) -> str:
+    """A form for each model, the first of them on show, and the buttons that choose."""
+    from minibook import load
+    from minibook.app.exchange.page import Form
+
+    _ = site_translator(language)
+    titles = {"plays": _("Shakespeare, in English"), "dialogues": _("A help desk, in Korean")}
+    buttons, parts = "", []
+    for name in order:
+        is_first, shown = name == order[0], examples(language)[name]
+        form = Form(load(MODELS / name, "cpu"), f"{name}.onnx", shown[0][1], shown, runtime="")
+        form.text_language = {"plays": "en", "dialogues": "ko"}[name]
+        if name == "dialogues":
+            form.legend = _("고객 is the customer, 상담원 the clerk")
+            form.first_head = copying_head(form.lm)
+        size = sum(path.stat().st_size for path in (MODELS / name).iterdir())
+        parts.append(form.html(language, size, hidden=not is_first))
+        buttons += f'<button aria-pressed="{json.dumps(is_first)}">{titles[name]}</button>'
+    return "\n".join([f'<div class="lg-models">{buttons}</div>', *parts])
 
 
 def fill_place(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
@@ -100,13 +112,12 @@ def fill_place(app: Sphinx, page: str, template: str, context: dict[str, Any], t
         return
     if not app.config.shared_static:  # other editions use the files of the English one
         publish(Path(app.outdir, "_static", TAG))
-    folder = f"{app.config.shared_static}{TAG}"
-    loader = FileSystemLoader(BOOK / "templates")
-    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    html = templates.get_template("live_gpt.html").render(
-        model_facts(), _=site_translator(app.config.language)
-    )
-    context["body"] = context["body"].replace(PLACE, html)
+    folder, language = f"{app.config.shared_static}{TAG}", app.config.language
+    in_english = (
+        language == "en" and page == app.config.root_doc
+    )  # a chapter opens on its own model
+    order = sorted(["dialogues", "plays"], reverse=in_english)
+    context["body"] = context["body"].replace(PLACE, forms(language, order))
     app.add_css_file(f"{folder}/widgets.css")
     app.add_css_file(f"{folder}/style.css", priority=900)
     app.add_js_file(f"{folder}/page.js", type="module")

@@ -9,7 +9,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
-from book.catalogs import LANGUAGES, site_translator
+from book.catalogs import site_translator
+from minibook.files.phrases import LANGUAGES
 
 OWN_NAMES = {"en": "English", "ko": "한국어"}
 
@@ -37,6 +38,10 @@ def configure(app: Sphinx, config: Config) -> None:
     config.templates_path.append(str(Path(__file__).parent / "templates"))
     config.html_theme_options["search_bar_text"] = _("Search this book")
     config.html_context["tagline"] = _("Build a language model from nothing")
+    config.html_context["search_words"] = {
+        "found": _("These sections fit best:"),
+        "none": _("No section has all of these words."),
+    }
     config.nb_code_prompt_show = _("Show the code that draws this")
     config.nb_code_prompt_hide = _("Hide the code")
 
@@ -78,5 +83,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     # At 500 the theme sets its own words, and drops each template that comes out empty.
     app.connect("html-page-context", list_editions, priority=400)
     app.connect("html-page-context", mend_words, priority=600)
-    app.add_js_file("language-switch.js", loading_method="defer")
+    app.add_js_file("place.js", loading_method="defer")
     return {"parallel_read_safe": True}

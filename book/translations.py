@@ -13,8 +13,6 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import write_po
 
 from book.catalogs import (
-    CHECKS,
-    LANGUAGES,
     README,
     ROOT,
     SITE,
@@ -24,6 +22,7 @@ from book.catalogs import (
 )
 from book.messages import messages, sources
 from book.passages import fixed_parts
+from minibook.files.phrases import CATALOGS, LANGUAGES
 
 HEADER = """# Model-translated. See CONTRIBUTING.md before you edit this file.
 msgid ""
@@ -65,7 +64,7 @@ def problems(language: str) -> Iterator[str]:
     for path, source in paths.items():
         for fault, english in faults(messages(source), read_catalog(source, language)):
             yield f"{path.relative_to(ROOT).as_posix()}: {fault}: {shorten(english, 70)}"
-    for folder in (SITE / language, CHECKS / language):
+    for folder in (SITE / language, CATALOGS / language):
         for path in sorted(set(folder.rglob("*.po")) - paths.keys()):
             yield f"{path.relative_to(ROOT).as_posix()}: its notebook is gone"
     readme = README.with_suffix(f".{language}.md")

@@ -84,18 +84,19 @@ def widget_id(output: NotebookNode) -> str:
     return str(output.get("data", {}).get(WIDGET_VIEW, {}).get("model_id", ""))
 
 
-def refresh_views(notebook: NotebookNode) -> bool:
-    """Give the stored widgets today's scripts and styles. Returns whether any had changed."""
+def refresh_view(state: dict[str, Any], language: str = "en") -> bool:
+    """Give a stored widget today's script and style. Returns whether they had changed."""
     from minibook.show.widgets import script_and_style
 
-    changed = False
-    for model in widget_models(notebook).values():
-        state = model["state"]
-        if "_esm" in state:
-            view = state["_esm"].partition("\n")[0].removeprefix("// view: ")
-            changed |= (state["_esm"], state["_css"]) != script_and_style(view)
-            state["_esm"], state["_css"] = script_and_style(view)
-    return changed
+    old = state["_esm"], state["_css"]
+    view = state["_esm"].partition("\n")[0].removeprefix("// view: ")
+    state["_esm"], state["_css"] = script_and_style(view, language)
+    return old != (state["_esm"], state["_css"])
+
+
+def refresh_views(notebook: NotebookNode) -> bool:
+    states = [model["state"] for model in widget_models(notebook).values()]
+    return any([refresh_view(state) for state in states if "_esm" in state])
 
 
 def parts_of(model_id: str, models: Models) -> list[str]:
@@ -127,16 +128,11 @@ def drop_passing_outputs(notebook: NotebookNode) -> None:
 
 
 def drop_unseen_widgets(notebook: NotebookNode) -> None:
-    """Keep only the widgets on display, and the links between them."""
+    """Keep only the widgets on display."""
     models = widget_models(notebook)
     displayed = [widget_id(output) for cell in code_cells(notebook) for output in cell.outputs]
     seen = {part for model_id in displayed for part in parts_of(model_id, models)}
-    kept = {
-        model_id: model
-        for model_id, model in models.items()
-        if model_id in seen
-        or (model["model_name"].endswith("LinkModel") and seen >= {*parts_of(model_id, models)[1:]})
-    }
+    kept = {model_id: model for model_id, model in models.items() if model_id in seen}
     if kept:
         notebook.metadata.widgets[WIDGET_STATE]["state"] = kept
     else:

@@ -15,7 +15,7 @@ import pytest
 
 from minibook.app.commands.main import main
 
-pytest.register_assert_rewrite("explorers", "frame_panels")
+pytest.register_assert_rewrite("explorers", "frame_panels", "live_form")
 
 
 def pytest_addoption(parser):

@@ -5,14 +5,19 @@ import time
 from itertools import combinations
 
 import torch
-from frame_panels import READ_FRAME, check_frames
+from frame_panels import READ_FRAME, check_frames, is_long
 from pytest import approx
 
+from minibook.files.phrases import say
 from minibook.sampling import next_probs
 
 # Every slider visits both ends, and then rests off its default while the later ones move.
 KEYS = ["Home", "ArrowRight", "End", "ArrowLeft", "PageDown", "PageDown", "ArrowRight"]
 
+READ_SLIDERS = """sliders => sliders.map(slider => {
+  const [range, box] = slider.querySelectorAll("input");
+  return [range.valueAsNumber, range.ariaLabel, range.ariaValueText, box.value];
+})"""
 READ_PAGE = """box => {
   const within = (node, selector, read) => [...node.querySelectorAll(selector)].map(read);
   const all = (selector, read) => within(box, selector, read);
@@ -39,8 +44,6 @@ READ_PAGE = """box => {
   const canvas = box.querySelector("canvas");
   const pixels = canvas?.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
   return {
-    sliders: Object.fromEntries(all(".widget-slider", slider =>
-      [text(slider, ".widget-label"), Number(text(slider, ".widget-readout"))])),
     bars: all(".mb-bar", readBar),
     context: text(box, ".mb-context"),
     tokens: all(".mb-token", content),
@@ -48,7 +51,7 @@ READ_PAGE = """box => {
     outlined: all(".mb-token", token => token.matches(".mb-query")).indexOf(true),
     cuts: all(".mb-cut", cut => ({
       way: text(cut, ".mb-way"),
-      count: parseInt(text(cut, ".mb-count")),
+      count: Number(text(cut, ".mb-count").match(/\\d+/)),
       tokens: [...cut.querySelectorAll(".mb-piece")].map(piece =>
         [...piece.childNodes].map(part => part.textContent)),
     })),
@@ -88,7 +91,7 @@ def check_bars(bars, shares, labels, order):
     """The bars show `shares` for the indices in `order`, and then for all the others together."""
     expected = [(index, labels[index], shares[index].item()) for index in order]
     if len(order) < len(shares):
-        expected.append((None, "others", (shares.sum() - shares[order].sum()).item()))
+        expected.append((None, say("others"), (shares.sum() - shares[order].sum()).item()))
     assert [(bar["index"], bar["label"]) for bar in bars] == [each[:2] for each in expected]
     check_shares(bars, [share for _, _, share in expected])
 
@@ -106,8 +109,7 @@ def largest(values, count, above):
 
 
 def check_next(drawn, array, contexts, vocabulary):
-    sliders = drawn["sliders"]
-    row = int(sliders.get("context", 0))
+    sliders, row = drawn["values"], drawn["stops"]["context"]
     logits = array.view(len(contexts), len(vocabulary))[row]
     assert drawn["context"] == contexts[row]
     order = largest(logits, 10, above=-torch.inf)
@@ -116,12 +118,12 @@ def check_next(drawn, array, contexts, vocabulary):
         return
 
     def check(top_p):
-        top_k = int(sliders.get("top-k", 1))
-        probs = next_probs(logits[None], sliders["temperature"], top_k=top_k, top_p=top_p)[0]
+        top_k = int(sliders["top-k"])
+        probs = next_probs(logits[None], float(sliders["temperature"]), top_k=top_k, top_p=top_p)[0]
         check_bars(drawn["bars"], probs, vocabulary, order)
 
-    top_p = sliders.get("top-p")
-    if top_p is None or top_p == 1:
+    top_p = float(sliders["top-p"])
+    if top_p == 1:
         return check(top_p)
     # Where some tokens add up to exactly p, rounding decides, and either side is right.
     try:
@@ -131,7 +133,7 @@ def check_next(drawn, array, contexts, vocabulary):
 
 
 def check_attention(drawn, array, tokens):
-    head, query = (int(drawn["sliders"].get(name, 0)) for name in ("head", "query"))
+    head, query = drawn["stops"].values()
     weights = array.view(-1, len(tokens), len(tokens))[head]
     shades = (weights / weights.amax(-1, keepdim=True)).nan_to_num()
     assert drawn["tokens"] == tokens
@@ -144,9 +146,8 @@ def check_attention(drawn, array, tokens):
 
 
 def check_cuts(drawn, array, sentences, ways, merges):
-    row = int(drawn["sliders"].get("sentence", 0))
-    count = int(drawn["sliders"].get("merges", merges[0][0]))
-    last = (f"BPE, {count} merge{'s' * (count != 1)}", dict(merges)[count])
+    row, count = drawn["stops"]["sentence"], int(drawn["values"]["merges"])
+    last = (say("BPE, with {count} merges", count=count), dict(merges)[count])
     assert drawn["context"] == sentences[row]
     assert drawn["cuts"] == [
         {"way": way, "count": len(tokens[row]), "tokens": tokens[row]}
@@ -156,9 +157,10 @@ def check_cuts(drawn, array, sentences, ways, merges):
 
 def check_beams(drawn, array, twigs, texts):
     width, step, _, log_prob = array.view(-1, 4).T
-    chosen = width == drawn["sliders"].get("beams", 1)
-    grown = (chosen & (step <= drawn["sliders"]["step"])).nonzero().flatten().tolist()
-    last = [row for row in grown if step[row] == drawn["sliders"]["step"]]
+    beams, steps = map(int, drawn["values"].values())
+    chosen = width == beams
+    grown = (chosen & (step <= steps)).nonzero().flatten().tolist()
+    last = [row for row in grown if step[row] == steps]
     assert drawn["twigs"] == [twigs[row] for row in grown]
     assert len(drawn["leading"]) >= step[last[0]] and texts[last[0]].endswith(drawn["leading"])
     assert [bar["label"] for bar in drawn["bars"]] == [texts[row] for row in last]
@@ -177,14 +179,14 @@ def check_places(drawn, places):
 def check_tags(tags, words):
     """Each word has a tag, perhaps cut short, that is on the map and covers no other."""
     for tag, word in zip(tags, words, strict=True):
-        assert tag["text"] == (word if len(word) <= 9 else word[:8] + "…")
+        assert tag["text"] == (word if len(word) <= 18 else word[:17] + "…")
         assert all(0 <= edge <= 1 for edge in tag["edges"])
     for a, b in combinations([tag["edges"] for tag in tags], 2):
         assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
 
 
 def check_neighbours(drawn, array, words, places, neighbours, similarities):
-    row = int(drawn["sliders"]["word"])
+    row = drawn["stops"]["word"]
     lit = [row, *neighbours[row]]
     assert drawn["menu"] == words[row]
     check_places(drawn["dots"], places)
@@ -197,7 +199,7 @@ def check_neighbours(drawn, array, words, places, neighbours, similarities):
 
 
 def check_senses(drawn, array, maps, word, around, senses, glosses):
-    row = int(drawn["sliders"]["sentence"])
+    row = drawn["stops"]["sentence"]
     gloss = glosses[row] if glosses else ""
     assert drawn["sentence"] == [word.join(around[row]), word, gloss, senses[row]]
     for model, (name, places) in zip(drawn["models"], maps, strict=True):
@@ -205,7 +207,9 @@ def check_senses(drawn, array, maps, word, around, senses, glosses):
         check_places(model["points"], places)
         assert model["ring"] == approx(model["points"][row], abs=0.005)
         coincide = places == [places[0]] * len(places)
-        assert model["spot"] == (f"all {len(places)} on one spot" if coincide else None)
+        assert model["spot"] == (
+            say("all {count} on one spot", count=len(places)) if coincide else None
+        )
         for looks in (model["colours"], model["shapes"]):  # one for each sense
             assert len(set(zip(senses, looks))) == len(set(looks)) == len(set(senses))
 
@@ -225,17 +229,18 @@ def check_step(half, step, source):
 
 
 def check_steps(drawn, array, examples):
-    example = examples[int(drawn["sliders"].get("sentence", 0))]
-    number = int(drawn["sliders"].get("step", 1))
+    example = examples[drawn["stops"]["sentence"]]
+    number = int(drawn["values"]["step"])
     sides = [
         ("Training", "the right token", example["training"], example["inference"]),
         ("Inference", "its own choice", example["inference"], example["training"]),
     ]
     for half, (title, fed, steps, others) in zip(drawn["halves"], sides, strict=True):
         step, count = steps[:number][-1], len(steps)
-        progress = f"step {number} of {count}" if number <= count else f"ended at step {count}"
-        rule = f"Fed next: {fed}" if number < count else f"Ends with {fed}"
-        assert half["words"] == [title, progress, step["right"], step["loss"], rule]
+        progress = "step {number} of {last}" if number <= count else "ended at step {last}"
+        progress = say(progress, number=number, last=count)
+        rule = f"{say('Fed next:' if number < count else 'Ends with')} {say(fed)}"
+        assert half["words"] == [say(title), progress, step["right"], step["loss"], rule]
         ours, theirs = ([*each["given"], each["added"]] for each in (step, others[-1]))
         assert half["chips"] == ours
         assert half["parted"] == [[token] != theirs[at : at + 1] for at, token in enumerate(ours)]
@@ -297,26 +302,47 @@ def choose_on_maps(box, check, labels):
             row = expect(labels["neighbours"][row][0])
 
 
+def read_sliders(box, sliders):
+    """The stop of every slider, by its name. Each one on show must say its name and its stop."""
+    stops = {slider["name"]: 0 for slider in sliders}
+    movable = [slider for slider in sliders if slider["stops"][1:]]
+    found = box.locator(".mb-slider").evaluate_all(READ_SLIDERS)
+    for slider, (stop, name, spoken, shown) in zip(movable, found, strict=True):
+        assert (name, spoken) == (say(slider["name"]), slider["stops"][stop])
+        assert shown == (str(stop + 1) if is_long(slider) else spoken)
+        stops[slider["name"]] = stop
+    return stops
+
+
 def exercise(box, array, labels):
-    """Check the explorer at locator `box` after every key press on each of its sliders."""
+    """Check the explorer at locator `box` after every key press, and after typing in each box."""
     [compare] = [CHECKS[name] for name in labels if name in CHECKS]
+    sliders = labels["sliders"]
+    data = {name: value for name, value in labels.items() if name not in ("kind", "sliders")}
 
     def check():
         drawn = box.evaluate(READ_FRAME if compare is check_frames else READ_PAGE)
-        compare(drawn, array, **labels)
-        return drawn["sliders"]
+        stops = drawn["stops"] = read_sliders(box, sliders)
+        drawn["values"] = {each["name"]: each["stops"][stops[each["name"]]] for each in sliders}
+        compare(drawn | {"sliders": sliders}, array, **data)
+        return stops
 
     box.locator(".mb-view").wait_for()
-    names = list(eventually(check))
-    assert names, "no sliders"
+    assert list(eventually(check).values()) == [slider["start"] for slider in sliders]
+    names = [slider["name"] for slider in sliders if slider["stops"][1:]]
     height = box.bounding_box()["height"]
-    for name, handle in zip(names, box.get_by_role("slider").all(), strict=True):
-        values = set()
+    for name, row in zip(names, box.locator(".mb-slider").all(), strict=True):
+        handle, typed = row.get_by_role("slider"), row.get_by_role("textbox")
+        values = {}
         for key in KEYS:
             handle.press(key)
-            values.add(eventually(check)[name])
+            values[eventually(check)[name]] = typed.input_value()
             if compare is check_frames:
                 assert box.bounding_box()["height"] == approx(height, abs=0.5), "the page jumps"
         assert len(values) > 1, f"the keyboard does not move {name}"
+        for stop in [max(values), [*values][-1]]:
+            typed.fill(values[stop])
+            typed.press("Tab")
+            assert eventually(check)[name] == stop, f"typing does not move {name}"
     if compare in (check_neighbours, check_senses):
         choose_on_maps(box, check, labels)

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import sys
 import time
 from pathlib import Path
@@ -33,6 +34,7 @@ def _child(args, logs, env, limits):
 
     for number, name in enumerate(["out", "err"], 1):
         os.dup2(os.open(Path(logs, name), os.O_WRONLY | os.O_CREAT), number)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may be running under nohup
     os.environ.update(env)
     torch.set_num_threads(1)
     for name, most in limits.items():
@@ -61,8 +63,8 @@ class Command:
             time.sleep(0.0005)
         return self
 
-    def send(self, signal):
-        os.kill(self.process.pid, signal)
+    def send(self, number):
+        os.kill(self.process.pid, number)
         return self
 
     def end(self, status=0):

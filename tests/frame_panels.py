@@ -54,11 +54,7 @@ READ_FRAME = """async box => {
     })),
     tags: within(panel, ".mb-point-name", tag => ({ text: content(tag), at: centre(tag) })),
   });
-  const sliders = read => Object.fromEntries(within(box, ".widget-slider", slider =>
-    [text(slider, ".widget-label"), read(slider)]));
   return {
-    sliders: sliders(slider => Number(slider.querySelector("[role=slider]").ariaValueNow)),
-    readouts: sliders(slider => text(slider, ".widget-readout")),
     settings: within(box, ".mb-shown .mb-chosen-text", content),
     panels: within(box, ".mb-shown .mb-panel", readPanel),
     overflow: box.scrollWidth - box.clientWidth,
@@ -204,19 +200,17 @@ def unpack(part, parts):
     return [unpack(each, parts) for each in part] if isinstance(part, list) else part
 
 
-def check_frames(drawn, array, sliders, frames, parts):
-    stops = [int(drawn["sliders"].get(slider["name"], 0)) for slider in sliders]
-    chosen = list(zip(sliders, stops))
-    assert drawn["readouts"] == {
-        slider["name"]: slider["readouts"][stop]
-        for slider, stop in chosen
-        if slider["readouts"][1:]
-    }
-    assert drawn["settings"] == [each["texts"][stop] for each, stop in chosen if each["texts"]]
+def is_long(slider):
+    return any(len(stop.encode("utf-16-le")) > 2 * 14 for stop in slider["stops"])
+
+
+def check_frames(drawn, array, frames, parts):
+    sliders, stops = drawn["sliders"], list(drawn["stops"].values())
+    assert drawn["settings"] == [drawn["values"][each["name"]] for each in filter(is_long, sliders)]
     assert drawn["overflow"] <= 0
 
     frames = unpack(frames, parts)
-    frame = frames[np.ravel_multi_index(stops, [len(slider["readouts"]) for slider in sliders])]
+    frame = frames[np.ravel_multi_index(stops, [len(slider["stops"]) for slider in sliders])]
     assert len(drawn["panels"]) == len(frame)
     for at, (shown, panel) in enumerate(zip(drawn["panels"], frame)):
         alike = [each[at] for each in frames if each[at:] and each[at]["kind"] == panel["kind"]]

@@ -3,9 +3,12 @@
 import base64
 import json
 import re
+from functools import cache
 
+import nbformat
 import torch
 
+from book.catalogs import translate
 from scripts import run_notebooks as notebooks
 
 
@@ -29,11 +32,16 @@ def page_of(path):
     return path.relative_to(notebooks.ROOT).with_suffix(".html").as_posix()
 
 
-NOTEBOOKS = {
-    page_of(path): notebooks.read(path)
-    for path in notebooks.find_notebooks()
-    if path.parent.name != "checks"
-}
+PATHS = {page_of(path): path for path in notebooks.find_notebooks()}
+NOTEBOOKS = {name: notebooks.read(path) for name, path in PATHS.items()}
+
+
+@cache
+def edition(name, language):
+    """The notebook behind a page, as that edition has it."""
+    return nbformat.from_dict(translate(NOTEBOOKS[name], PATHS[name], language))
+
+
 CHAPTERS = [name for name in NOTEBOOKS if re.search(r"/\d\d_\w+\.html", name)]
 TOKENIZER = "nbs/1_next_character/01_tokenizer.html"
 SAMPLING = "nbs/1_next_character/04_sampling.html"

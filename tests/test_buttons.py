@@ -28,15 +28,18 @@ def test_buttons_are_on_the_first_screen_of_a_phone(site, language, page, path):
     _ = site_translator(language)
     page.set_viewport_size({"width": 375, "height": 667})
     page.goto(f"{site}/{path.relative_to(ROOT).with_suffix('.html').as_posix()}")
-    colab, save = page.locator(".run-it > .run-it-button").all()
-    for button, label in [(colab, _("Open in Colab")), (save, _("Download notebook"))]:
+    buttons = page.locator(".run-it > .run-it-button").all()
+    labels = [_("Open in Colab"), _("Download notebook"), _("Download package")]
+    for button, label in zip(buttons, labels, strict=True):
         box = button.bounding_box()
         assert button.inner_text().strip() == label
         assert box["x"] + box["width"] <= 375 and box["y"] + box["height"] <= 667
 
-    saved = download(page, save)
+    saved = download(page, buttons[1])
     assert saved.suggested_filename == path.name
-    assert json.loads(saved.path().read_bytes()) == handout(path, language, None, solutions=True)
+    text, address = saved.path().read_text("utf-8"), f"{site}/{FOLDER}/"
+    assert f'site = \\"{address}\\"' in text and page.request.head(address + WHEEL).ok
+    assert json.loads(text.replace(address, "")) == handout(path, language, None, solutions=True)
 
 
 def test_without_an_address_the_colab_button_gives_the_steps(site, page, problems):

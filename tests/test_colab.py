@@ -109,7 +109,7 @@ def test_a_teachers_notebook_installs_the_package_beside_it(machines, tmp_path, 
 
 @pytest.fixture(params=[("oldest", "04_sampling"), ("mixed", "08_attention")], ids="-".join)
 def classic_notebook(request, machines, published, tmp_path):
-    """The address of a chapter in Notebook 6, whose sliders are those of ipywidgets 7."""
+    """The address of a chapter in Notebook 6, with ipywidgets 7."""
     machine = machines(request.param[0])
     name = f"{request.param[1]}.ipynb"
     machine.reset()
@@ -141,7 +141,7 @@ def check_redrawn(view, handle):
     assert view.inner_html() != before
 
 
-def test_sliders_of_ipywidgets_7_move_the_pictures(classic_notebook, page, problems):
+def test_sliders_work_under_ipywidgets_7(classic_notebook, page, problems):
     page.set_default_timeout(90_000)
     page.goto(classic_notebook)
     page.wait_for_function("window.Jupyter?.notebook?.kernel?.info_reply?.status === 'ok'")
@@ -156,7 +156,7 @@ def test_sliders_of_ipywidgets_7_move_the_pictures(classic_notebook, page, probl
     for box in page.locator(".mb-explorer").all():
         view = box.locator(".mb-view")
         view.wait_for()
-        handles = box.locator(".ui-slider-handle").all()
+        handles = box.get_by_role("slider").all()
         assert handles
         for handle in reversed(handles):  # the first may choose a case with nothing to filter
             eventually(partial(check_redrawn, view, handle))

@@ -201,6 +201,7 @@ def test_a_mistake_is_one_line(run, model, text_file, tmp_path, monkeypatch, com
 def test_the_demo_shows_text_before_and_after(run, tmp_path):
     out = run("demo", "--out", tmp_path, "--seconds", 1).out
     assert out.index("Before training") < out.index("After training") < out.index("likeliest")
+    assert out.index("in English") < out.index("Once upon a time")
     assert str(next(tmp_path.glob("loss-*.png"))) in out
 
 

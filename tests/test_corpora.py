@@ -7,7 +7,14 @@ from collections import Counter
 
 import pytest
 
-from scripts import compose_dialogs, compose_everyday, compose_opinions, compose_pairs
+from minibook.embeddings import find_nouns
+from scripts import (
+    compose_dialogs,
+    compose_everyday,
+    compose_opinions,
+    compose_pairs,
+    compose_stories,
+)
 from scripts.composing import CORPORA, SCRIPTS, fill, load
 
 TURNS = load("dialog_turns")
@@ -53,6 +60,10 @@ def test_del_usually_follows_mo_but_not_always():
     assert len(counts) >= 5
 
 
+def test_every_noun_of_the_everyday_sentences_has_a_gloss():
+    assert dict(rows("glosses")).keys() == find_nouns(read("everyday").splitlines())
+
+
 def test_tiny_english_is_ascii():
     assert read("tiny_english").isascii()
 
@@ -70,6 +81,7 @@ def test_greetings_branch_after_both_prefixes():
         ("everyday", compose_everyday),
         ("opinions", compose_opinions),
         ("ko_en_pairs", compose_pairs),
+        ("stories", compose_stories),
     ],
 )
 def test_committed_file_is_what_its_script_writes_with_every_slot_filled(name, script):

@@ -11,10 +11,11 @@ import nbformat
 import pytest
 
 from book.address import BRANCH, FOLDER, SETTING, Address, public_address
-from book.catalogs import LANGUAGES, ROOT
+from book.catalogs import ROOT
 from book.first_cell import NEEDS
 from book.handouts import handout, main, relink, sources
 from book.wheel import PROJECT, WHEEL
+from minibook.files.phrases import LANGUAGES
 
 ADDRESS = Address("https://site.example/book", "https://colab.example/book")
 SAMPLING = ROOT / "nbs/1_next_character/04_sampling.ipynb"

@@ -8,6 +8,7 @@ import torch
 from explorers import exercise
 from lab_server import run_all, serve
 
+from minibook.show import widgets
 from minibook.show.labels import visible
 
 pytestmark = pytest.mark.browser
@@ -109,17 +110,15 @@ def notebook_url(tmp_path):
 def test_widgets_work_in_jupyterlab(notebook_url, page, problems):
     run_all(page, notebook_url, height=12000)
 
-    def shown(**labels):
-        return {name: [visible(text) for text in texts] for name, texts in labels.items()}
-
     boxes = page.locator(".mb-explorer")
     assert boxes.first.locator(".mb-context").text_content() == visible(CONTEXTS[3])
-    exercise(boxes.nth(0), LOGITS, shown(contexts=CONTEXTS, vocabulary=VOCABULARY))
-    exercise(boxes.nth(1), WEIGHTS, shown(tokens=TOKENS))
+    for number, array in enumerate([LOGITS, WEIGHTS]):
+        made = eval(CELLS[number + 1], vars(widgets) | {"logits": LOGITS, "weights": WEIGHTS})
+        exercise(boxes.nth(number), array, json.loads(made.labels))
     names = {}
     exec(SET_UP, names)
     for number, call in enumerate(CALLS, start=2):
-        exercise(boxes.nth(number), None, json.loads(eval(call, names).children[-1].labels))
+        exercise(boxes.nth(number), None, json.loads(eval(call, names).labels))
 
     assert boxes.locator("script, img, mjx-container").count() == 0
     assert page.evaluate("window.hacked") is None

@@ -6,14 +6,13 @@ import unicodedata
 
 import pytest
 import torch
+from live_form import LENGTH, LINGER, Form, last_attention, last_logits
 
 import minibook as mb
-from minibook.attention import attention_weights
-from minibook.gpt import window_start
-from scripts.train_live_gpt import OUT as MODEL
+from scripts.train_live_gpt import MODELS
 
 FRONT, CHAPTER = "nbs/index.html", "nbs/2_context/09_gpt.html"
-LENGTH = 120  # the characters that Write adds
+DIALOGUES, PLAYS = re.compile("help desk|고객 센터"), re.compile("Shakespeare|셰익스피어")
 ORDER = "고객: 주문번호 2468입니다.\n상담원: 주문번호 "
 LONG = mb.load_corpus("cs_dialogs")[-700:]
 
@@ -22,73 +21,12 @@ in_browser = pytest.mark.browser
 
 @pytest.fixture(scope="module")
 def lm():
-    return mb.load(MODEL, "cpu")
-
-
-def last_logits(lm, text):
-    with mb.evaluating(lm.model):
-        return lm.model.predict(torch.tensor([lm.tokenizer.encode(text)]))[0]
-
-
-def last_attention(lm, text):
-    """(layers, H, T): where each head looks from the last position of the window."""
-    ids = lm.tokenizer.encode(text)[window_start(len(text), lm.block_size) :]
-    with mb.evaluating(lm.model):
-        x, rows = lm.model.embed(torch.tensor([ids])), []
-        for block in lm.model.blocks:
-            q, k, _ = block.attention.project(block.norm_1(x))
-            rows.append(attention_weights(q, k)[0, :, -1])
-            x = block(x)
-    return torch.stack(rows)
-
-
-class Form:
-    """The reader's hands. It finds everything by name or class, so any language will do."""
-
-    def __init__(self, page, address):
-        self.page, self.find = page, page.locator(".live-gpt").locator
-        page.goto(address)
-        self.settle()
-
-    def settle(self, state="ready"):
-        self.page.wait_for_selector(f".live-gpt[data-state={state}]", timeout=120_000)
-
-    def set(self, **values):
-        for name, value in values.items():
-            self.find(f"[name={name}]").fill(str(value))
-        self.settle()
-
-    def press(self, selector):
-        self.find(selector).click()
-        self.settle()
-
-    def text(self, kind):
-        return "".join(self.find(f".lg-{kind}").all_text_contents())
-
-    def assert_bars(self, lm, text, *settings):
-        logits = last_logits(lm, text)[: lm.tokenizer.unknown_id]
-        rows = self.find(".mb-bar[data-index]").evaluate_all(
-            """rows => rows.map(row =>
-                [+row.dataset.index, parseFloat(row.querySelector('.mb-fill').style.width)])"""
-        )
-        ids, widths = map(list, zip(*rows))
-        assert ids == logits.topk(len(ids)).indices.tolist()
-        wanted = mb.next_probs(logits, *settings or [0.8])[ids]
-        assert widths == pytest.approx((100 * wanted).tolist(), abs=0.05)
-
-    def assert_shades(self, weights, end):
-        shades = self.find(".lg-text [data-position]:not(.lg-outside)").evaluate_all(
-            """boxes => boxes.map(box =>
-                [+box.dataset.position, +box.style.getPropertyValue('--lg-shade')])"""
-        )
-        assert [place for place, _ in shades] == list(range(end - len(weights), end))
-        wanted = (weights / weights.max()).tolist()
-        assert [shade for _, shade in shades] == pytest.approx(wanted, abs=0.01)
+    return mb.load(MODELS / "dialogues", "cpu")
 
 
 @pytest.fixture
 def form(site, page, problems):
-    yield Form(page, f"{site}/{FRONT}")
+    yield Form(page, f"{site}/{FRONT}", DIALOGUES)
     assert problems == []
 
 
@@ -103,8 +41,9 @@ def test_the_saved_model_is_the_labs_and_still_fits_the_corpus(lm):
 
 @in_browser
 @pytest.mark.parametrize("name", [FRONT, CHAPTER])
-def test_it_opens_on_a_guess_and_loads_on_demand(site, site_root, page, problems, lm, name):
-    heavy = []
+def test_it_opens_on_a_guess_and_loads_on_demand(site, site_root, language, page, problems, name):
+    model = "plays" if (language, name) == ("en", FRONT) else "dialogues"
+    heavy, lm = [], mb.load(MODELS / model, "cpu")
     page.context.on("request", lambda r: heavy.extend(re.findall(r"\.(onnx|wasm|mjs)$", r.url)))
     page.set_viewport_size({"width": 375, "height": 800})
     form = Form(page, f"{site}/{name}")
@@ -117,8 +56,9 @@ def test_it_opens_on_a_guess_and_loads_on_demand(site, site_root, page, problems
 
     form.press("[name=write]")
     assert sorted(heavy) == ["mjs", "onnx", "wasm"] and len(page.workers) == 1
-    assert len(form.text("written")) == LENGTH
-    assert len(page.request.get(f"{site_root}/_static/live-gpt/model.onnx").body()) < 5_000_000
+    assert LENGTH <= len(form.text("written")) <= LENGTH + LINGER
+    assert form.find(".lg-unseen").count() == 0
+    assert len(page.request.get(f"{site_root}/_static/live-gpt/{model}.onnx").body()) < 2_000_000
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert problems == []
 
@@ -129,9 +69,10 @@ def test_logits_and_attention_are_pytorchs_at_every_length(form, site_root, lm):
     answers = form.page.evaluate(
         """async ([address, texts]) => {
             const { Model } = await import(address);
-            const data = JSON.parse(document.querySelector('.live-gpt script').textContent);
-            const model = new Model(data);
-            return JSON.stringify(await Promise.all(texts.map(text => model.predict([...text]))));
+            const facts = document.querySelector('.live-gpt:not([hidden]) script').textContent;
+            const model = new Model(JSON.parse(facts));
+            const ids = texts.map(text => model.read(text).tokens.map(([id]) => id));
+            return JSON.stringify(await Promise.all(ids.map(each => model.predict(each))));
         }""",
         [f"{site_root}/_static/live-gpt/model.js", texts],
     )
@@ -149,7 +90,8 @@ def test_greedy_text_is_pythons_for_any_prompt(form, lm):
         form.set(temperature=0, prompt=prompt)
         form.press("[name=write]")
         whole = unicodedata.normalize("NFC", prompt)
-        assert whole + form.text("written") == lm.generate(prompt, LENGTH, temperature=0)
+        written = form.text("written")
+        assert whole + written == lm.generate(prompt, max(LENGTH, len(written)), temperature=0)
         assert form.text("typed") == (whole[-400:] or "\n")
         assert form.find(".lg-unknown").is_visible() == (prompt == hostile)
     assert form.text("unseen") == "".join(ch for ch in hostile if ch not in lm.tokenizer.stoi)
@@ -193,6 +135,7 @@ def test_the_sliders_and_buttons_work_by_keyboard(form, lm):
     keys("step", "Enter", "Space")
     assert len(form.text("written")) == 2
 
+    form.set(prompt="고객: ")
     keys("top_k", "Home", "ArrowRight")
     keys("top_p", "End")
     keys("prompt", "Control+Enter")
@@ -202,14 +145,14 @@ def test_the_sliders_and_buttons_work_by_keyboard(form, lm):
         for at, ch in enumerate(text)
         if at >= 4
     ]
-    assert len(ranks) == LENGTH and set(ranks) == {0, 1}  # drawn by chance, from the best two
+    assert len(ranks) >= LENGTH and set(ranks) == {0, 1}  # drawn by chance, from the best two
 
 
 @in_browser
 def test_any_character_shows_the_guess_and_attention_behind_it(form, lm):
     form.press(".lg-example >> nth=1")
     text = form.text("typed") + form.text("written")
-    assert text.startswith(ORDER) and form.find("#lg-gloss").text_content()
+    assert text.startswith(ORDER) and form.find(".lg-gloss").text_content()
     form.press(".lg-text [data-position='100']")
     form.assert_bars(lm, text[:100])
     form.find("[name=position]").press("ArrowLeft")
@@ -217,12 +160,24 @@ def test_any_character_shows_the_guess_and_attention_behind_it(form, lm):
         form.set(layer=layer, head=head)
         form.assert_shades(last_attention(lm, text[:99])[layer, head], 99)
     assert form.find(".lg-guessed").get_attribute("data-position") == "99"
+    form.set(temperature=0)
+    form.press("[name=step]")  # writes from there
+    assert form.text("typed") + form.text("written") == lm.generate(text[:99], 1, temperature=0)
+
+
+@in_browser
+def test_writing_ends_on_a_guess_that_the_sliders_can_change(site, page):
+    form, lm = Form(page, f"{site}/{FRONT}", PLAYS), mb.load(MODELS / "plays", "cpu")
+    for _ in range(3):
+        form.press("[name=again]")
+        assert last_logits(lm, form.text("typed") + form.text("written")).softmax(-1).max() < 0.601
 
 
 @in_browser
 def test_stop_and_typing_end_the_writing(form):
     interrupt = """async (how) => {
-        const form = document.querySelector('.live-gpt'), { write, prompt } = form.elements;
+        const form = document.querySelector('.live-gpt:not([hidden])');
+        const { write, prompt } = form.elements;
         const written = () => form.querySelectorAll('.lg-written').length;
         write.click();
         while (written() < 5) await new Promise(wake => setTimeout(wake));
@@ -234,6 +189,11 @@ def test_stop_and_typing_end_the_writing(form):
         form.settle()
         assert len(form.text("written")) == written < LENGTH and (written > 0) == (how == "stop")
         assert form.find(".lg-go").is_visible()
+        before = form.text("written")
+        form.press("[name=write]")  # goes on, and discards nothing
+        assert form.text("written").startswith(before)
+        assert len(form.text("written")) >= written + LENGTH
+        form.set(prompt="고객: ")
 
 
 @in_browser

@@ -288,7 +288,7 @@ def test_a_reader_trains_on_their_own_text_in_jupyterlab(lab, problems, tmp_path
     watch_curve_grow(lab)
     lab.evaluate("void jupyterapp.commands.execute('notebook:interrupt-kernel')")
     lab.get_by_text("run this cell again to go on").wait_for()
-    finished = lab.get_by_text(re.compile(r"validation loss [\d.]+ .*saved as model-2"))
+    finished = lab.get_by_text(re.compile(r"validation loss [\d.]+ .*\ssaved as model-2"))
     finished.wait_for()
     run_cell(lab, "playground.train")
     lab.get_by_text("going on with model 2").wait_for()

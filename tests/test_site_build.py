@@ -20,9 +20,13 @@ def book(tmp_path):
     (tmp_path / "book/node_modules").symlink_to(ROOT / "book/node_modules")
     lines = (ROOT / "_config.yml").read_text(encoding="utf-8").splitlines(keepends=True)
     kept = [line for line in lines if not line.strip().startswith(("book.buttons", "book.live"))]
-    (tmp_path / "_config.yml").write_text("".join(kept), encoding="utf-8")
+    (tmp_path / "_config.yml").write_text(
+        "".join(kept).replace("nbs/**", "nbs/*"), encoding="utf-8"
+    )
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: nbs/index\n")
-    (tmp_path / "nbs").mkdir()
+    (tmp_path / "nbs/reference").mkdir(parents=True)
+    shutil.copy(ROOT / "nbs/reference/glossary.ipynb", tmp_path / "nbs/reference")
+    (tmp_path / "scripts").symlink_to(ROOT / "scripts")
 
     def build(prose, *args):
         solution = "<details><summary>Solution</summary>\n\nspoiler\n\n</details>"
@@ -48,8 +52,7 @@ def test_a_new_site_replaces_the_old_and_its_search_skips_solutions(book, tmp_pa
     for folder in (out, out / "ko"):
         assert "spoiler" in (folder / "nbs/index.html").read_text(encoding="utf-8")
         index = (folder / "searchindex.js").read_text(encoding="utf-8")
-        assert "riddl" in index and "spoiler" not in index
-        assert '"모델"'.encode("unicode_escape").decode() in index
+        assert "riddle 언어모델은" in index and "spoiler" not in index
 
 
 def test_a_translation_keeps_its_bold_and_its_links_to_sections(book, tmp_path):

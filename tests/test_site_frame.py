@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from explorers import eventually
 from pages import PHONE, SAMPLING, TOKENIZER
 
 pytestmark = pytest.mark.browser
@@ -56,6 +57,33 @@ def test_the_switch_keeps_the_page_and_the_section(site, other, page, problems):
     )
 
 
+def test_the_switch_keeps_the_place_inside_a_long_section(site, other, page):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{site}/nbs/2_context/09_gpt.html", wait_until="networkidle")
+    cell = page.locator(".cell", has_text="maps.append")
+    cell.evaluate(
+        "node => scrollBy({top: node.getBoundingClientRect().top - 95, behavior: 'instant'})"
+    )
+    page.locator(".language-switch").dispatch_event("click")
+    page.wait_for_url(f"{other}/nbs/2_context/09_gpt.html#*", wait_until="networkidle")
+    page.locator(".mb-view").last.wait_for()
+    eventually(lambda: is_near(cell.bounding_box()["y"], 95))
+
+
+def is_near(found, wanted):
+    assert found == pytest.approx(wanted, abs=30)
+
+
+def test_the_contents_close_on_a_phone_when_a_section_is_chosen(site, page):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{site}/{SAMPLING}")
+    page.locator(".secondary-toggle:visible").click()
+    link = page.locator("dialog .toc-entry a[href='#temperature']")
+    link.click()
+    link.wait_for(state="hidden")
+    page.wait_for_function("Math.abs(temperature.getBoundingClientRect().top) < 200")
+
+
 def test_the_switch_keeps_the_search(site, other, page):
     page.goto(f"{site}/search.html?q=softmax")
     page.locator(".language-switch").click()
@@ -71,7 +99,7 @@ def test_colours_follow_the_system_and_the_button(site, page, scheme):
 
     def check(light):
         assert is_light("body", "backgroundColor") == light
-        for text in [".bd-article p", ".mb-view", ".widget-label", ".language-switch"]:
+        for text in [".bd-article p", ".mb-view", ".mb-readout", ".language-switch"]:
             assert is_light(text, "color") != light, text
 
     page.emulate_media(color_scheme=scheme)
@@ -80,6 +108,26 @@ def test_colours_follow_the_system_and_the_button(site, page, scheme):
     page.locator(".theme-switch-button:visible").click()
     page.reload()
     check(light=scheme != "light")
+
+
+@pytest.mark.parametrize("name", ["nbs/index.html", TOKENIZER])
+def test_hangul_has_glyphs_without_a_font_of_the_system(site, page, name):
+    page.goto(f"{site}/{name}", wait_until="networkidle")
+    page.evaluate("""() => document.querySelectorAll(".bd-main :not(textarea)").forEach(node => {
+      const isShown = !node.children.length && node.checkVisibility();
+      node.classList.toggle("hangul", isShown && /[가-힣]/.test(node.textContent));
+    })""")
+    page.locator(".language-switch:lang(ko)").evaluate_all("all => all[0]?.classList.add('hangul')")
+    page.screenshot()  # so that all of it is drawn
+    tools = page.context.new_cdp_session(page)
+    root = tools.send("DOM.getDocument")["root"]["nodeId"]
+    tools.send("CSS.enable")
+    found = tools.send("DOM.querySelectorAll", {"nodeId": root, "selector": ".hangul"})["nodeIds"]
+    assert found
+    for node in found:
+        fonts = tools.send("CSS.getPlatformFontsForNode", {"nodeId": node})["fonts"]
+        is_drawn = any("Noto Sans KR" in font["familyName"] for font in fonts)
+        assert is_drawn, tools.send("DOM.getOuterHTML", {"nodeId": node})
 
 
 def test_lines_break_between_korean_words(site, page):

@@ -43,7 +43,7 @@ def test_no_link_or_anchor_is_broken(built, site_folder):
     assert broken == []
 
 
-def test_each_public_name_leads_to_the_cell_that_defines_it(site_folder):
+def test_each_public_name_leads_to_the_cell_that_defines_it(site_folder, language):
     path = site_folder / "nbs/reference/api.html"
     rows = {row.code.text: row for row in read(path).select(".api-index tbody tr")}
     assert sorted(rows) == sorted(minibook.__all__)
@@ -56,7 +56,9 @@ def test_each_public_name_leads_to_the_cell_that_defines_it(site_folder):
         defined = getattr(minibook, name)
         assert cell.select_one(".export-label").text == f"{defined.__module__.replace('.', '/')}.py"
         summary = set(re.findall(r"\w+", row.select("td")[1].text))
-        assert summary and summary <= set(re.findall(r"\w+", defined.__doc__)), name
+        is_english = summary <= set(re.findall(r"\w+", defined.__doc__))
+        is_fields = not row.select("td")[1].p.find(string=re.compile(r"\w"), recursive=False)
+        assert summary and (is_english == (language == "en") or is_fields), name
 
 
 def test_each_page_names_its_editions(built, site_folder, language):

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from pages import NOTEBOOKS, PHONE, stored_views
+from pages import NOTEBOOKS, PHONE, edition, stored_views
 
 from scripts import run_notebooks as notebooks
 
@@ -20,7 +20,12 @@ READ_PAGE = """async () => {
   return {
     bad_maths: texts(".math:not(:has(mjx-container)), mjx-merror"),
     width: document.documentElement.scrollWidth,
-    alts: all("img").map(image => image.alt),
+    alts: all(".figure-svg, img").map(image => image.alt ?? image.ariaLabel),
+    cut_off: all(".figure-svg text").filter(label => {
+      const [own, room] = [label, label.closest("svg")].map(node => node.getBoundingClientRect());
+      return own.left < room.left - 2 || own.right > room.right + 2;
+    }).map(label => label.textContent),
+    smallest: Math.min(...all(".figure-svg").map(figure => figure.getBoundingClientRect().height)),
     code: texts(".cell_input pre"),
     prose: prose.textContent,
   };
@@ -28,10 +33,10 @@ READ_PAGE = """async () => {
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
-def test_page_is_clean_and_fits_a_phone(site, page, problems, name):
+def test_page_is_clean_and_fits_a_phone(site, language, page, problems, name):
     page.set_viewport_size(PHONE)
     page.goto(f"{site}/{name}")
-    cells = notebooks.code_cells(NOTEBOOKS[name])
+    cells = notebooks.code_cells(edition(name, language))
     widgets = [output for cell in cells for output in cell.outputs if notebooks.widget_id(output)]
     for selector, drawn in [
         (".widget-subarea > *", widgets),
@@ -45,6 +50,7 @@ def test_page_is_clean_and_fits_a_phone(site, page, problems, name):
     assert seen["width"] <= PHONE["width"]
     # An image with no alt text gets its own file name from Sphinx.
     assert [alt for alt in seen["alts"] if re.search(r"^\s*$|\.(png|svg)$", alt)] == []
+    assert seen["cut_off"] == [] and seen["smallest"] > 48
     # Markup that did not render: bold before a Korean particle, a fence, a fold.
     assert re.findall(r".{0,20}(?:\*\*|```|:::|</?details).{0,20}", seen["prose"]) == []
 

@@ -2,15 +2,18 @@
 
 import ast
 import json
+import re
 
 import pytest
 from babel.messages.catalog import Catalog
 
-from book import catalogs, messages, passages, translations
+from book import catalogs, messages, passages, phrases, translations
+from book.outputs import Outputs, is_example
 from minibook.show.exercises import check
 
 NOTEBOOKS = [source for source in messages.sources() if source.suffix == ".ipynb"]
-CHECKS = [path for path in messages.sources() if catalogs.gives_feedback(path)]
+PAGES = [path for path in NOTEBOOKS if not path.is_relative_to(catalogs.TOOLBOX)]
+CHECKS = [path for path in messages.sources() if path.suffix == ".py"]
 MARKDOWN = """## A title
 
 Two lines of
@@ -98,34 +101,106 @@ def test_rewording_makes_a_translation_stale_and_loses_nothing(tmp_path, monkeyp
     assert catalogs.translator(tmp_path, "ko")(new) == new  # a stale one is never shown
 
 
+def without_words(code):
+    return ast.dump(ast.parse(phrases.rewrite_strings(code, lambda text: "")))
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_code_and_outputs_are_the_same(path):
-    def code(notebook):
+def test_the_editions_have_the_same_code_formulas_and_numbers(path):
+    def fixed(notebook):
         cells = notebook["cells"]
         prose = [passages.PARSER.parse("".join(c["source"])) for c in cells if "outputs" not in c]
+        outputs = json.dumps([cell["outputs"] for cell in cells if "outputs" in cell])
         return (
-            [(cell["source"], cell["outputs"]) for cell in cells if "outputs" in cell],
-            [t.content for tokens in prose for t in tokens if t.type in ("fence", "math_block")],
-            notebook["metadata"],
+            [without_words("".join(cell["source"])) for cell in cells if "outputs" in cell],
+            [t.content for tokens in prose for t in tokens if t.type == "math_block"],
+            set(re.findall(r"\d+\.\d+|\d+%", outputs)),
         )
 
     english = json.loads(path.read_bytes())
     korean = catalogs.translate(english, path, "ko")
-    assert code(korean) == code(english)
+    assert fixed(korean) == fixed(english)
     assert "모델이 번역" in korean["cells"][-1]["source"]
+
+
+# English that is the matter in hand, and no label: words of the corpora, tokens, bytes and fields.
+CORPORA = " ".join(
+    path.read_text("utf-8") for path in (catalogs.PACKAGE / "files").glob("corpora/*.txt")
+)
+DATA = re.compile(r"(The)?␣.*|([0-9a-f]{2} ?)+|\w+_size|width|heads|layers|hidden")
+PROMPTS = {
+    "The cat is sitting on the mat",
+    "The old man",
+    "The best way to learn a language is",
+    "I drank a cup of",
+}
+
+
+def left_in_english(notebook, path):
+    """The labels that no phrase accounts for, and the strings of the code in such printed lines."""
+    outputs = Outputs(notebook, catalogs.translator(path, "ko"), "ko")
+    outputs.translate()
+    printed = "\n".join(
+        "".join(o.get("text", "")) for c in notebook["cells"] for o in c.get("outputs", [])
+    )
+    lines = [each for each in outputs.book.unknown if each in printed]
+    labels = [
+        each for each in outputs.book.unknown if each not in printed and not DATA.fullmatch(each)
+    ]
+    code = [ast.parse("".join(cell["source"])) for cell in notebook["cells"] if is_example(cell)]
+    nodes = [node for tree in code for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+    strings = {str(node.value).strip() for node in nodes} - PROMPTS
+    strings = {each for each in strings if re.search("[a-z]{2} [a-z]{2}", each)}
+    return [
+        *(each for each in labels if each not in CORPORA.replace("\t", " ")),
+        *(each for each in strings if any(each in line for line in lines)),
+    ]
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+def test_no_label_is_left_in_english(path):
+    assert left_in_english(json.loads(path.read_bytes()), path) == []
+
+
+def test_a_label_that_no_catalog_can_hold_is_noticed():
+    [path] = [each for each in PAGES if each.stem == "08_attention"]
+    text = path.read_text("utf-8").replace(
+        '\\"an even average\\"', '\\"an even \\" + \\"average\\"'
+    )
+    assert left_in_english(json.loads(text), path) == ["an even average"]
+
+
+def test_a_phrase_is_translated_in_the_code_and_in_what_it_printed():
+    korean = {"{right} of {len(rows):,} are {kind}": "{len(rows):,}개 중 {right}개: {kind}"}
+    korean |= {"copies": '"복사"', "loss:": "손실:"}
+
+    def translated(text):
+        return korean.get(text, text)
+
+    code = 'kind = "copies"  # 글\nprint("글", f"{right} of {len(rows):,} are {kind}\\n")\n'
+    code += 'print("loss: ", 2)'
+    book = phrases.Phrasebook(phrases.phrases_in(code), translated)
+    printed = book.printed("3 of 1,200 are copies\n\nloss:  2\nThe copies", phrases.leads_in(code))
+    assert printed == '1,200개 중 3개: "복사"\n\n손실:  2\nThe copies'
+    assert book.unknown == ["The copies"]
+
+    lines = []
+    names = {"right": 3, "rows": range(1200), "print": lambda *all: lines.append(all)}
+    exec(phrases.rewrite_strings(code, translated), names)
+    assert lines == [("글", '1,200개 중 3개: "복사"\n'), ("손실: ", 2)]
 
 
 @pytest.mark.parametrize("path", CHECKS, ids=lambda p: p.stem)
 def test_all_feedback_is_in_a_catalog(path):
     """A message that is put together at run time would stay English, unnoticed."""
-    module = ast.parse(messages.feedback_code(path))
+    module = ast.parse(path.read_text("utf-8"))
     given = [
         call.args[call.func.id == "expect"]
         for call in ast.walk(module)
         if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("say", "expect")
     ]
     texts = {getattr(each, "value", ast.unparse(each)) for each in given} - {"message"}
-    assert texts and texts == set(messages.feedback(path))
+    assert texts and texts == set(messages.messages(path))
 
 
 def test_checks_speak_the_readers_language(monkeypatch):

@@ -33,7 +33,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [lint, test-data, test-install, test-browser]
+        part: [lint, test-korean, test-data, test-install, test-browser]
     runs-on: ubuntu-latest
     timeout-minutes: 60
     env:

@@ -7,9 +7,3 @@ requirejs.config({
     "@jupyter-widgets/html-manager/dist": "@jupyter-widgets/html-manager/dist",
   },
 });
-
-// On a page with maths, each slider asks for its label to be typeset, by a call that only
-// MathJax 2 had. Labels are plain text, so the call may do nothing, but it must exist.
-addEventListener("DOMContentLoaded", () => {
-  if (window.MathJax) window.MathJax.Hub = { Queue() {} };
-});

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 
 from .exchange.hub import local_folder
 from ..files.datasets import fetch
-from ..show.exercises import say
+from ..files.phrases import say
 
 # %% ../../nbs/toolbox/app/optional.ipynb #cc0b2a82
 def _skip(line: str) -> bool:

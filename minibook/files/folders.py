@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from .checkpoints import is_export
 from .plain import PIECE
 from .writing import first_bytes
 
@@ -38,6 +39,8 @@ def is_model_folder(folder: Path) -> bool:
 def _why_not(path: Path, beside_model: bool) -> str | None:
     if path.name.startswith("."):
         return "hidden"
+    if path.is_dir() and (path / "model.onnx").exists() and is_export(path):
+        return "an exported page"
     if path.is_dir():
         return "libraries" if path.name in _LIBRARIES or (path / "pyvenv.cfg").exists() else None
     if not path.is_file():

@@ -19,6 +19,7 @@ from typing import Any
 from .chats import Chat, find_chat
 from .folders import Listing
 from .formats import CONVERTED, WORKBOOKS, is_gutenberg, open_files, without_licence
+from .phrases import say
 from .plain import MAX_BYTES, TextFile, check_size
 from .records import Records, has_json_array, has_json_lines
 from .tables import TEXT_NAMES, Column, Delimited, Row, Table, find_layout, name_key
@@ -199,23 +200,23 @@ def describe(sources: Sequence[Source]) -> str:
     """One line on what was read: files, encodings, columns, rows and characters."""
     names = ", ".join(source.name for source in sources[:3])
     if len(sources) > 3:
-        names += f" and {len(sources) - 3:,} more files"
+        names = say("{names} and {n:,} more files", names=names, n=len(sources) - 3)
     facts = sorted({source.file.encoding.replace("_", "-") for source in sources})
     tables = [source for source in sources if not source.is_chat]
-    facts += dict.fromkeys(f"column {name}" for source in tables for name in source.fields)
-    rows = sum(source.row_count for source in tables)
+    facts += dict.fromkeys(say("column {name}", name=name) for s in tables for name in s.fields)
+    rows, empty = sum(s.row_count for s in tables), sum(s.empty_rows for s in tables)
     if rows:
-        facts.append(f"{rows:,} rows ({sum(source.empty_rows for source in tables):,} empty)")
+        facts.append(say("{n:,} rows ({empty:,} empty)", n=rows, empty=empty))
     chats = {source: source.table for source in sources if isinstance(source.table, Chat)}
     if chats:
-        facts.append(f"a chat of {sum(source.row_count for source in chats):,} messages")
+        facts.append(say("a chat of {n:,} messages", n=sum(source.row_count for source in chats)))
     if any(chat.mask for chat in chats.values()):
-        count = sum(chat.masked for chat in chats.values())
-        facts.append(f"masked {count:,} phone numbers, e-mail addresses or resident numbers")
+        n = sum(chat.masked for chat in chats.values())
+        facts.append(say("masked {n:,} phone numbers, e-mail addresses or resident numbers", n=n))
     if any(source.is_book for source in sources):
-        facts.append("without Project Gutenberg's header and licence")
-    facts.append(f"{sum(source.characters for source in sources):,} characters")
-    return f"read {names}: {', '.join(facts)}"
+        facts.append(say("without Project Gutenberg's header and licence"))
+    facts.append(say("{n:,} characters", n=sum(source.characters for source in sources)))
+    return say("read {names}: {facts}", names=names, facts=", ".join(facts))
 
 
 def note_reading(sources: Sequence[Source]) -> None:

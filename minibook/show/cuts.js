@@ -7,27 +7,19 @@ function piece(parts) {
 }
 
 function cut(name, tokens) {
-  const count = `${tokens.length} token${tokens.length === 1 ? "" : "s"}`;
+  const count = say("tokens: {count}", { count: tokens.length });
   const title = element("div", "note", element("b", "way", name), element("span", "count", count));
   return element("div", "cut", title, element("div", "pieces", ...tokens.map(piece)));
 }
 
-function draw(model, { sentences, ways, merges }) {
-  const row = model.get("sentence");
-  const [count, merged] = merges[model.get("merges_stop")];
-  const cuts = [...ways, [`BPE, ${count} merge${count === 1 ? "" : "s"}`, merged]];
+function draw({ sentences, ways, merges }, row, stop) {
+  const [count, merged] = merges[stop];
+  const cuts = [...ways, [say("BPE, with {count} merges", { count }), merged]];
   return [
     element("div", "prompt", element("span", "context", sentences[row])),
     ...cuts.map(([name, tokens]) => cut(name, tokens[row])),
-    element("div", "note", "Small pairs of digits are bytes that make no whole character."),
+    element("div", "note", say("A small pair such as ec is a byte, in hexadecimal, that is only part of a character.")),
   ];
 }
 
-function render({ model, el }) {
-  const labels = JSON.parse(new TextDecoder().decode(model.get("labels")));
-  const redraw = () => el.replaceChildren(element("div", "view", ...draw(model, labels)));
-  model.on("change", redraw);
-  redraw();
-}
-
-export default { render };
+export default explorer((view, data) => (...stops) => view.replaceChildren(...draw(data, ...stops)));

@@ -4,16 +4,12 @@
 __all__ = ['Cutter', 'CutsView', 'explore_cuts']
 
 # %% ../../nbs/toolbox/show/cuts.ipynb #31eea421
-import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-
-import ipywidgets as widgets
-from anywidget import AnyWidget
-from traitlets import Bytes, Int
+from typing import Any
 
 from .labels import visible
-from .widgets import _with_sliders, script_and_style
+from .widgets import View, script_and_style, slider
 
 # %% ../../nbs/toolbox/show/cuts.ipynb #c6742a90
 def _parts(token: str | bytes) -> list[str]:
@@ -25,13 +21,10 @@ def _parts(token: str | bytes) -> list[str]:
     ]
 
 # %% ../../nbs/toolbox/show/cuts.ipynb #0151d965
-class CutsView(AnyWidget):
+class CutsView(View):
     """One sentence as rows of tokens, drawn in the browser by `cuts.js`."""
 
     _esm, _css = script_and_style("cuts")
-    labels = Bytes().tag(sync=True)  # JSON: the sentences, and the tokens of each for each way
-    sentence = Int(0).tag(sync=True)
-    merges_stop = Int(0).tag(sync=True)  # an index into the numbers of merges
 
 # %% ../../nbs/toolbox/show/cuts.ipynb #58e27e95
 Cutter = Callable[[str], Sequence[str | bytes]]
@@ -39,7 +32,7 @@ Cutter = Callable[[str], Sequence[str | bytes]]
 
 def explore_cuts(
     sentences: Sequence[str], ways: Mapping[str, Cutter], by_merges: Mapping[int, Cutter]
-) -> widgets.VBox:
+) -> View:
     """Sliders for the sentence and the number of merges, over a row of tokens for each way."""
     if isinstance(sentences, str) or not sentences or not by_merges:
         raise ValueError("need a list of sentences, and at least one number of merges")
@@ -48,13 +41,9 @@ def explore_cuts(
         return [[_parts(token) for token in cut(sentence)] for sentence in sentences]
 
     stops = sorted(by_merges)
-    labels = {
+    labels: dict[str, Any] = {
         "sentences": [visible(sentence) for sentence in sentences],
         "ways": [(visible(name), cut_all(cut)) for name, cut in ways.items()],
         "merges": [(stop, cut_all(by_merges[stop])) for stop in stops],
     }
-    return _with_sliders(
-        CutsView(labels=json.dumps(labels).encode()),
-        sentence=widgets.IntSlider(0, max=len(sentences) - 1, description="sentence"),
-        merges_stop=widgets.SelectionSlider(options=stops, description="merges"),
-    )
+    return CutsView(slider("sentence", labels["sentences"]), slider("merges", stops), **labels)

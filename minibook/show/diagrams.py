@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 
 from .labels import visible
-from .plots import GREY, PALETTE, Picture, canvas, snapshot
+from .plots import GREY, PALETTE, Picture, canvas
 
 # %% ../../nbs/toolbox/show/diagrams.ipynb #9100478f
 def _sheet(figure: Figure, xlim: tuple[float, float], ylim: tuple[float, float]) -> Axes:
@@ -27,7 +27,10 @@ def _box(ax: Axes, x: float, y: float, size: tuple[float, float], text: str, col
     corner = (x - size[0] / 2, y - size[1] / 2)
     style = "round,pad=0,rounding_size=0.06"
     ax.add_patch(FancyBboxPatch(corner, *size, style, facecolor=colour + "26", edgecolor=colour))
-    ax.text(x, y, text, ha="center", va="center_baseline" if "\n" not in text else "center")
+    lines = text.split("\n")
+    for n, line in enumerate(lines):  # one by one, so that a translation is centred too
+        height, part = y + 0.17 * ((len(lines) - 1) / 2 - n), "continued" if n else None
+        ax.text(x, height, line, ha="center", va="center_baseline", gid=part)
 
 
 def draw_tokens(rows: Mapping[str, Sequence[object]], inches: float = 0.42) -> Picture:
@@ -40,7 +43,7 @@ def draw_tokens(rows: Mapping[str, Sequence[object]], inches: float = 0.42) -> P
             for x, item in enumerate(items):
                 if item is not None:
                     _box(ax, x, y, (0.88, 0.8), visible(str(item)), PALETTE[y % 2])
-        return snapshot(figure)
+        return Picture(figure)
 
 # %% ../../nbs/toolbox/show/diagrams.ipynb #e8fb3f01
 def draw_flow(boxes: Sequence[str], arcs: Sequence[tuple[int, int, str]] = ()) -> Picture:
@@ -59,7 +62,7 @@ def draw_flow(boxes: Sequence[str], arcs: Sequence[tuple[int, int, str]] = ()) -
             a, b = (start * pitch + 0.06, height / 2), (end * pitch - 0.06, height / 2)
             _arrow(ax, a, b, PALETTE[5], bend=0.7 / (a[0] - b[0]))
             ax.text((a[0] + b[0]) / 2, height / 2 + 0.42, label, ha="center", color=GREY)
-        return snapshot(figure)
+        return Picture(figure)
 
 
 def _arrow(

@@ -16,3 +16,20 @@ function shape(tag, attributes, ...children) {
   return node;
 }
 
+// `text` in the reader's language, with `values` in its braces. Python puts WORDS above this script.
+function say(text, values = {}) {
+  return (WORDS.get(text) ?? text).replace(/\{(\w+)\}/g, (braces, name) => values[name] ?? braces);
+}
+
+function percent(share) {
+  return share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
+}
+
+// A box for controls. A notebook would take Enter and the arrows for its own shortcuts.
+function controlBox(names, ...children) {
+  const box = element("div", names, ...children);
+  box.dataset.lmSuppressShortcuts = "true";
+  box.addEventListener("keydown", (event) => event.stopPropagation());
+  return box;
+}
+

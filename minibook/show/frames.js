@@ -69,47 +69,45 @@ function stack(ghosts) {
   };
 }
 
-function render({ model, el }) {
-  const labels = JSON.parse(new TextDecoder().decode(model.get("labels")));
-  const frames = layOut(unpack(labels));
+function build(view, data) {
+  const frames = layOut(unpack(data));
+  // A stop that is too long for its slider's box is printed above the panels.
   const setting = (name, text) => [
-    element("div", "setting", element("span", "axis", name), element("span", "chosen-text", text)),
+    element("div", "setting", element("span", "axis", say(name)), element("span", "chosen-text", text)),
   ];
-  const settings = labels.sliders.map(
-    ({ name, texts }) => texts.length && stack(texts.map((text) => setting(name, text))),
-  );
+  const settings = data.sliders.map(({ name, stops }) => isLong(stops) && stack(stops.map((text) => setting(name, text))));
   const rows = Array.from({ length: most(frames.map((frame) => frame.length)) }, (_, at) => {
     const contents = frames.map((frame) => frame[at] ?? []);
     const outlines = new Map(contents.map((row) => [JSON.stringify(row.map(({ outline }) => outline)), row]));
     return stack([...outlines.values()].map((row) => row.map(({ draw }) => draw(0))));
   });
-  const view = element("div", "view", ...[...settings, ...rows].filter(Boolean).map(({ node }) => node));
+  view.classList.add("mb-frames");
+  view.append(...[...settings, ...rows].filter(Boolean).map(({ node }) => node));
 
-  let width = 0;
+  let [width, frame] = [0, []];
   const redraw = () => {
-    let index = 0;
-    labels.sliders.forEach(({ name, readouts, texts }, n) => {
-      const stop = model.get(`stop_${n}`);
-      index = index * readouts.length + stop;
-      if (settings[n]) settings[n].shown.replaceChildren(...setting(name, texts[stop]));
-    });
     rows.forEach(({ shown }, at) => {
       const scrolled = [...shown.querySelectorAll(".mb-scroll")].map((node) => node.scrollLeft);
-      shown.replaceChildren(...(frames[index][at] ?? []).map(({ draw }) => draw(width)));
+      shown.replaceChildren(...(frame[at] ?? []).map(({ draw }) => draw(width)));
       shown.querySelectorAll(".mb-scroll").forEach((node, n) => (node.scrollLeft = scrolled[n] ?? 0));
     });
   };
   // Charts are drawn in pixels, so that their text keeps its size on a phone.
-  const observer = new ResizeObserver(() => {
+  new ResizeObserver(() => {
     if (view.clientWidth < 100 || view.clientWidth === width) return;
     width = view.clientWidth;
     redraw();
-  });
-  observer.observe(view);
-  model.on("change", redraw);
-  redraw();
-  el.replaceChildren(view);
-  return () => observer.disconnect();
+  }).observe(view);
+
+  return (...chosen) => {
+    let index = 0;
+    data.sliders.forEach(({ name, stops }, n) => {
+      index = index * stops.length + chosen[n];
+      if (settings[n]) settings[n].shown.replaceChildren(...setting(name, stops[chosen[n]]));
+    });
+    frame = frames[index];
+    redraw();
+  };
 }
 
-export default { render };
+export default explorer(build);

@@ -13,14 +13,11 @@ from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
-from anywidget import AnyWidget
-from traitlets import Bytes, Int
 
 from .cuts import _parts
 from .labels import printable, visible
-from .widgets import _with_sliders, script_and_style
+from .widgets import View, script_and_style, slider
 
 # %% ../../nbs/toolbox/show/frames.ipynb #da1690d8
 MAX_ITEMS = 5_000  # tokens, cells, bars or points in one panel
@@ -247,31 +244,22 @@ def _json(value: Any) -> str:
 MAX_SLIDERS, MAX_FRAMES = 4, 1_000
 
 
-class FramesView(AnyWidget):
+class FramesView(View):
     """One frame of many, drawn in the browser by `frames.js`."""
 
     _esm, _css = script_and_style("frames")
-    labels = Bytes().tag(sync=True)  # JSON: the sliders, the frames and the store
-    stop_0, stop_1, stop_2, stop_3 = (Int(0).tag(sync=True) for _ in range(MAX_SLIDERS))
 
 
 def _setting(value: Any) -> str:
     return f"{value:,}" if isinstance(value, int) and abs(value) > 9999 else _label(value, digits=6)
 
 
-def _slider(name: str, values: list[Any]) -> dict[str, Any]:
-    _need(name.isidentifier(), f"a Python name for each slider, got {name!r}")
+def _slider(name: str, values: list[Any], begin: Mapping[str, Any]) -> dict[str, Any]:
     simple = all(isinstance(value, int | float | str) for value in values)
     _need(simple and len(values) > 0, f"one or more numbers or strings for {name}")
-    texts = [_setting(value) for value in values]
-    short = all(re.fullmatch(r"[\w .,+%=␣↵-]{1,14}", text) for text in texts)
-    readouts = texts if short else [f"{n + 1} of {len(texts)}" for n in range(len(texts))]
-    return {"name": name.replace("_", " "), "readouts": readouts, "texts": [] if short else texts}
-
-
-def _control(slider: dict[str, Any], stop: int) -> widgets.SelectionSlider:
-    options = [(readout, n) for n, readout in enumerate(slider["readouts"])]
-    return widgets.SelectionSlider(options=options, value=stop, description=slider["name"])
+    stops, first = [_setting(each) for each in values], _setting(_plain(begin.get(name, values[0])))
+    _need(first in stops, f"a slider that can begin at {name}={first}")
+    return slider(name.replace("_", " "), stops, stops.index(first))
 
 # %% ../../nbs/toolbox/show/frames.ipynb #600edee4
 def explore(
@@ -279,7 +267,7 @@ def explore(
     begin: Mapping[str, Any] | None = None,
     /,
     **choices: Iterable[Any],
-) -> widgets.VBox:
+) -> View:
     """A slider for each of `choices`, over the panels that `draw` returns for those keywords."""
     _need(0 < len(choices) <= MAX_SLIDERS, f"1 to {MAX_SLIDERS} sliders, got {len(choices)}")
     values = {}
@@ -288,25 +276,11 @@ def explore(
         values[name] = _plain(islice(choice, MAX_FRAMES + 1))
     too_many = math.prod(map(len, values.values())) > MAX_FRAMES
     _need(not too_many, f"fewer values: the sliders make over {MAX_FRAMES:,} frames")
-    sliders = [_slider(name, each) for name, each in values.items()]
-    stops = dict.fromkeys(values, 0)
     for name, value in (begin or {}).items():
-        settings, wanted = (
-            [_setting(each) for each in values.get(name, [])],
-            _setting(_plain(value)),
-        )
-        _need(wanted in settings, f"a slider that can begin at {name}={wanted}")
-        stops[name] = settings.index(wanted)
+        _need(name in values, f"a slider that can begin at {name}={value}")
+    sliders = [_slider(name, each, begin or {}) for name, each in values.items()]
 
     store = _Store()
     calls = (dict(zip(values, each)) for each in product(*values.values()))
     frames = [store.pack(_frame(draw(**call))) for call in calls]
-    parts = [json.loads(text) for text in store.numbers]
-    view = FramesView(labels=_json({"sliders": sliders, "frames": frames, "parts": parts}).encode())
-    controls = map(_control, sliders, stops.values())
-    box = _with_sliders(view, **{f"stop_{n}": control for n, control in enumerate(controls)})
-    # The longest readout sets the width of them all, so that no slider changes its length.
-    readouts = [readout for slider in sliders for readout in slider["readouts"]]
-    width = max(len(readout) + sum(c > "\u1100" for c in readout) for readout in readouts)
-    box.layout.grid_template_columns = f"fit-content(30%) minmax(0, 1fr) {width + 1}ch"
-    return box.add_class("mb-frames")
+    return FramesView(*sliders, frames=frames, parts=[json.loads(text) for text in store.numbers])

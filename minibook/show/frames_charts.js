@@ -149,7 +149,7 @@ function Curves(all) {
       );
     });
     const spots = dots.map((dot) => [x(dot[0]), y(dot[1])]).filter(placed);
-    const description = `${title || "Curves"}: ${ylabel || "y"} against ${xlabel || "x"}`;
+    const description = `${title} ${say("{y} against {x}", { y: ylabel || "y", x: xlabel || "x" })}`;
     return chart(
       description,
       ...curves,
@@ -222,7 +222,8 @@ function Points(all) {
     const markers = points.map((point) =>
       marker(point.group, point.x, point.y, shape("title", {}, point.label)),
     );
-    return chart(`${title || "A map"}: ${points.length} points`, ...placeTags(points, sizes), ...markers);
+    const description = `${title} ${say("a map of {count} points", { count: points.length })}`;
+    return chart(description, ...placeTags(points, sizes), ...markers);
   };
   const draw = (panel, width) => [
     key(panel.named ? names : [], (name) => marker(name, 4, 0)),

@@ -4,7 +4,7 @@ const WORD_MAP = 330; // the side of a map, in its own units
 const SENSE_MAP = 200;
 const MARGIN = 16;
 const TAG_HEIGHT = 20;
-const TAG_LETTERS = 9; // a longer word is cut short on the map, but not in the list
+const TAG_LETTERS = 18; // a longer word is cut short on the map, but not in the list
 const SHAPES = [
   "M-3.2,0 a3.2,3.2 0 1,0 6.4,0 a3.2,3.2 0 1,0 -6.4,0",
   "M0,-4.2 L4,3 H-4 Z",
@@ -91,7 +91,8 @@ function wordMap(words, points, lit, choose) {
     ];
   });
   const stacked = [0, 1, 2].flatMap((layer) => layers.map((each) => each[layer]).reverse());
-  const description = `A map of ${words.length} words, with ${words[lit[0]]} and its neighbours lit`;
+  const facts = { count: words.length, word: words[lit[0]] };
+  const description = say("A map of {count} words, with {word} and its neighbours lit", facts);
   return chart(WORD_MAP, description, points, choose, ...dots, ...stacked);
 }
 
@@ -110,8 +111,8 @@ function neighboursView(view, { words, places, neighbours, similarities }, choos
   const menu = element("select", "menu", ...order.map((index) => new Option(words[index], index)));
   menu.onchange = () => choose(Number(menu.value));
   const [frame, list] = [element("div", "frame"), element("div", "bars")];
-  const ranking = element("div", "ranking", element("label", "heading", "Nearest to", menu), list);
-  ranking.append(element("div", "note", "Ranked by cosine similarity, not by distance on the map."));
+  const ranking = element("div", "ranking", element("label", "heading", say("Nearest to"), menu), list);
+  ranking.append(element("div", "note", say("Ranked by cosine similarity, not by distance on the map.")));
   view.append(element("div", "atlas", frame, ranking));
   return (chosen) => {
     menu.value = chosen;
@@ -133,9 +134,10 @@ function senseMap([name, places], kinds, chosen, choose) {
   drawn.push(shape("g", { class: "mb-picked" }, marker(kinds[chosen], { x, y }, 1.7)));
   drawn.push(shape("circle", { class: "mb-ring", cx: x, cy: y, r: 10 }));
   if (places.length > 1 && places.flat().every((coordinate) => coordinate === 0)) {
-    drawn.push(shape("text", { class: "mb-spot", x, y: y + 30 }, `all ${places.length} on one spot`));
+    const note = say("all {count} on one spot", { count: places.length });
+    drawn.push(shape("text", { class: "mb-spot", x, y: y + 30 }, note));
   }
-  const svg = chart(SENSE_MAP, `${name}: a point for each sentence`, points, choose, ...drawn);
+  const svg = chart(SENSE_MAP, say("{name}: a point for each sentence", { name }), points, choose, ...drawn);
   return element("div", "model", element("b", "name", name), svg);
 }
 
@@ -151,22 +153,9 @@ function sensesView(view, { maps, word, around, senses, glosses }, choose) {
     view.replaceChildren(
       element("div", "quote", element("div", "sentence", ...parts), element("div", "gloss", glosses[chosen] ?? "")),
       element("div", "models", ...maps.map((map) => senseMap(map, kinds, chosen, choose))),
-      element("div", "keys", ...keys, element("span", "note", "The ring is this sentence. Click a point to read another.")),
+      element("div", "keys", ...keys, element("span", "note", say("The ring is this sentence. Click a point to read another."))),
     );
   };
 }
 
-function render({ model, el }) {
-  const labels = JSON.parse(new TextDecoder().decode(model.get("labels")));
-  const choose = (index) => {
-    model.set("chosen", index);
-    model.save_changes();
-  };
-  const view = element("div", "view");
-  const show = (labels.senses ? sensesView : neighboursView)(view, labels, choose);
-  model.on("change:chosen", () => show(model.get("chosen")));
-  show(model.get("chosen"));
-  el.replaceChildren(view);
-}
-
-export default { render };
+export default explorer((view, data, [{ move }]) => (data.senses ? sensesView : neighboursView)(view, data, move));

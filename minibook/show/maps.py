@@ -4,18 +4,15 @@
 __all__ = ['MOST_POINTS', 'project', 'MapView', 'explore_neighbours', 'explore_senses']
 
 # %% ../../nbs/toolbox/show/maps.ipynb #a48e13ff
-import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-import ipywidgets as widgets
 import torch
 import torch.nn.functional as F
-from anywidget import AnyWidget
 from torch import Tensor
-from traitlets import Bytes, Int
 
 from .labels import printable, visible
-from .widgets import _with_sliders, script_and_style
+from .widgets import View, script_and_style, slider
 
 # %% ../../nbs/toolbox/show/maps.ipynb #b1e7fb83
 def _directions(vectors: Tensor) -> Tensor:
@@ -62,12 +59,10 @@ def _places(vectors: Tensor, count: int, direction: Tensor | None = None) -> lis
     return places.round(decimals=3).tolist()
 
 
-class MapView(AnyWidget):
+class MapView(View):
     """Points of which one is chosen, drawn in the browser by `maps.js`."""
 
     _esm, _css = script_and_style("maps")
-    labels = Bytes().tag(sync=True)  # JSON: the points, and all that is said about them
-    chosen = Int(0).tag(sync=True)
 
 # %% ../../nbs/toolbox/show/maps.ipynb #78f5831c
 def explore_neighbours(
@@ -75,9 +70,10 @@ def explore_neighbours(
     words: Sequence[str],  # N
     start: str | None = None,
     count: int = 8,
-) -> widgets.VBox:
+    glosses: Mapping[str, str] | None = None,  # to print after the words
+) -> View:
     """A map of `words`, on which the chosen one and its `count` nearest neighbours are lit."""
-    words = list(words)
+    words, glosses = list(words), glosses or {}
     places = _places(vectors, len(words))
     if start is not None and start not in words:
         raise ValueError(f"start={start!r} is not one of the words")
@@ -85,15 +81,14 @@ def explore_neighbours(
         raise ValueError(f"a map has room to label 1 to 15 neighbours, not {count}")
     units = _directions(vectors)
     nearest = (units @ units.T).fill_diagonal_(-torch.inf).topk(min(count, len(words) - 1))
-    labels = {
-        "words": [visible(word) for word in words],
+    labels: dict[str, Any] = {
+        "words": [f"{visible(w)} {printable(glosses.get(w, ''))}".strip() for w in words],
         "places": places,
         "neighbours": nearest.indices.tolist(),
         "similarities": nearest.values.round(decimals=3).tolist(),
     }
     row = 0 if start is None else words.index(start)
-    slider = widgets.IntSlider(row, max=len(words) - 1, description="word")
-    return _with_sliders(MapView(labels=json.dumps(labels).encode()), chosen=slider)
+    return MapView(slider("word", map(visible, words), row), **labels)
 
 # %% ../../nbs/toolbox/show/maps.ipynb #44d0a789
 def explore_senses(
@@ -103,7 +98,7 @@ def explore_senses(
     word: str,
     glosses: Sequence[str] = (),  # N, or none
     across: Mapping[str, Tensor] | None = None,  # for any of the models, (C,)
-) -> widgets.VBox:
+) -> View:
     """A slider for the sentence, over a map for each model of where `word` lands."""
     if not vectors or len(senses) != len(sentences) or len(glosses) not in (0, len(sentences)):
         raise ValueError("need at least one model, and one sense (and any gloss) per sentence")
@@ -113,12 +108,11 @@ def explore_senses(
         if not word or word not in sentence:
             raise ValueError(f"{word!r} is not a word of {sentence!r}")
     count, across = len(sentences), across or {}
-    labels = {
+    labels: dict[str, Any] = {
         "maps": [(printable(n), _places(v, count, across.get(n))) for n, v in vectors.items()],
         "word": printable(word),
         "around": [[printable(part) for part in sentence.split(word)] for sentence in sentences],
         "senses": [printable(sense) for sense in senses],
         "glosses": [printable(gloss) for gloss in glosses],
     }
-    slider = widgets.IntSlider(0, max=len(sentences) - 1, description="sentence")
-    return _with_sliders(MapView(labels=json.dumps(labels).encode()), chosen=slider)
+    return MapView(slider("sentence", range(1, count + 1)), **labels)

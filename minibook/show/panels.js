@@ -2,10 +2,8 @@
 
 const CHUNK = 1 << 19; // bytes in one message; servers drop a connection that sends many megabytes
 const PATIENCE = 2000; // milliseconds before a missing answer is mentioned
-const ASLEEP =
-  "These controls wake up when Python is free to answer. " +
-  "To use them, run this notebook in JupyterLab or Colab.";
-const WAITING = "Waiting for Python. If no cell is running, run the notebook again.";
+const ASLEEP = say("These controls wake up when Python is free to answer. To use them, run this notebook in JupyterLab or Colab.");
+const WAITING = say("Waiting for Python. If no cell is running, run the notebook again.");
 
 const control = (tag, properties, ...children) =>
   Object.assign(element(tag, "", ...children), properties);
@@ -18,7 +16,7 @@ const decoded = (bytes) => new TextDecoder().decode(bytes);
 function connect(model) {
   const line = control("div", { className: "mb-panel-line" });
   line.setAttribute("role", "status");
-  const say = (text, isError = false) => {
+  const tell = (text, isError = false) => {
     line.textContent = text;
     line.classList.toggle("mb-panel-error", isError);
   };
@@ -36,38 +34,38 @@ function connect(model) {
     });
   };
   const ask = async (action, values = {}) => {
-    const timer = setTimeout(() => say(WAITING), PATIENCE);
+    const timer = setTimeout(() => tell(WAITING), PATIENCE);
     const reply = await send(action, values);
     clearTimeout(timer);
-    if (line.textContent === WAITING) say("");
+    if (line.textContent === WAITING) tell("");
     if ("error" in reply) throw new Error(reply.error);
     return reply.answer;
   };
 
   let queue = Promise.resolve(); // one job at a time, in order
-  const inTurn = (job) => (queue = queue.then(job).catch((error) => say(error.message, true)));
-  return { line, say, send, ask, inTurn };
+  const inTurn = (job) => (queue = queue.then(job).catch((error) => tell(error.message, true)));
+  return { line, tell, send, ask, inTurn };
 }
 
 function base64(blob) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => reject(new Error("The browser cannot read this file."));
+    reader.onerror = () => reject(new Error(say("The browser cannot read this file.")));
     reader.readAsDataURL(blob);
   });
 }
 
-function textPanel({ line, say, ask, inTurn }) {
+function textPanel({ line, tell, ask, inTurn }) {
   const preview = control("div", { className: "mb-panel-text" });
-  const column = control("input", { type: "text", placeholder: "automatic" });
-  const encoding = control("input", { type: "text", placeholder: "automatic" });
+  const column = control("input", { type: "text", placeholder: say("automatic") });
+  const encoding = control("input", { type: "text", placeholder: say("automatic") });
   const plain = control("input", { type: "checkbox" });
   const options = control(
     "details",
     {},
-    control("summary", {}, "Reading options"),
-    row(labelled("column", column), labelled("encoding", encoding), labelled("not a table", plain)),
+    control("summary", {}, say("Reading options")),
+    row(labelled(say("column"), column), labelled(say("encoding"), encoding), labelled(say("not a table"), plain)),
   );
 
   const show = async () => {
@@ -75,7 +73,7 @@ function textPanel({ line, say, ask, inTurn }) {
     const found = await ask("look");
     [column.value, encoding.value, plain.checked] = [found.column, found.encoding, found.plain];
     preview.textContent = found.start;
-    say(found.line, !found.start);
+    tell(found.line, !found.start);
     options.open ||= !found.start;
   };
   const choose = (action, values) => inTurn(() => ask(action, values).then(show));
@@ -83,7 +81,7 @@ function textPanel({ line, say, ask, inTurn }) {
     inTurn(async () => {
       const { name, size } = file;
       for (let offset = 0; offset === 0 || offset < size; offset += CHUNK) {
-        say(`Sending ${name}: ${Math.floor((100 * offset) / (size || 1))}%`);
+        tell(say("Sending {name}: {done}%", { name, done: Math.floor((100 * offset) / (size || 1)) }));
         const data = await base64(file.slice(offset, offset + CHUNK));
         await ask("receive", { name, size, offset, data });
       }
@@ -99,18 +97,18 @@ function textPanel({ line, say, ask, inTurn }) {
   const box = control("textarea", { rows: 4 });
   const paste = () => {
     if (box.value.trim()) upload(new File([box.value], "pasted.txt"));
-    else say("The box is empty, so the chosen text stays. Paste a text into it first.", true);
+    else tell(say("The box is empty, so the chosen text stays. Paste a text into it first."), true);
   };
   box.onchange = () => box.value.trim() && paste(); // leaving the box is enough
   options.onchange = () => {
     choose("read_as", { column: column.value, encoding: encoding.value, plain: plain.checked });
   };
   const buttons = row(
-    button("Use the pasted text", paste),
-    button("Upload a file", () => picker.click()),
-    button("Use the book's text", () => choose("reset")),
+    button(say("Use the pasted text"), paste),
+    button(say("Upload a file"), () => picker.click()),
+    button(say("Use the book's text"), () => choose("reset")),
   );
-  const parts = [labelled("Paste a text", box), buttons, picker, line, options, preview];
+  const parts = [labelled(say("Paste a text"), box), buttons, picker, line, options, preview];
   return { parts, wake: () => inTurn(show) };
 }
 
@@ -121,14 +119,14 @@ function slider(text, min, max, step, value) {
   return Object.assign(labelled(text, input, readout), { className: "mb-panel-slider" });
 }
 
-function writePanel({ line, say, ask, inTurn }, model) {
+function writePanel({ line, tell, ask, inTurn }, model) {
   const first = JSON.parse(decoded(model.get("first")));
   const prompt = control("textarea", { rows: 2, maxLength: 2000, value: first.settings.prompt });
   const sliders = {
-    temperature: slider("temperature", 0, 2, 0.05, first.settings.temperature),
+    temperature: slider(say("temperature"), 0, 2, 0.05, first.settings.temperature),
     top_k: slider("top-k", 1, 100, 1, first.settings.top_k),
     top_p: slider("top-p", 0.05, 1, 0.05, first.settings.top_p),
-    max_new_tokens: slider("length", 20, 1000, 20, first.settings.max_new_tokens),
+    max_new_tokens: slider(say("length"), 20, 1000, 20, first.settings.max_new_tokens),
   };
   const written = control("div", { className: "mb-panel-text" }, first.text);
 
@@ -141,25 +139,25 @@ function writePanel({ line, say, ask, inTurn }, model) {
       for (const [name, label] of Object.entries(sliders)) values[name] = label.control.valueAsNumber;
       const answer = await ask("write", values);
       written.textContent = answer.text;
-      say(answer.line);
+      tell(answer.line);
     });
   };
-  const inputs = control("div", { oninput: write }, labelled("Prompt", prompt));
+  const inputs = control("div", { oninput: write }, labelled(say("Prompt"), prompt));
   inputs.append(...Object.values(sliders));
-  const again = button("Write another", () => {
+  const again = button(say("Write another"), () => {
     seed += 1;
     write();
   });
   return { parts: [inputs, row(again), line, written], wake: write };
 }
 
-function downloadPanel({ line, say, ask, inTurn }) {
-  const download = async () => {
-    say("Packing the model");
-    const { name, size } = await ask("pack");
+function downloadPanel({ line, tell, ask, inTurn }) {
+  const download = async (form) => {
+    tell(say("Packing the model"));
+    const { name, size, note } = await ask("pack", { form });
     const chunks = [];
     for (let offset = 0; offset < size; offset += CHUNK) {
-      say(`Fetching ${name}: ${Math.floor((100 * offset) / size)}%`);
+      tell(say("Fetching {name}: {done}%", { name, done: Math.floor((100 * offset) / size) }));
       const data = atob(await ask("chunk", { name, offset, length: CHUNK }));
       const bytes = new Uint8Array(data.length);
       for (let i = 0; i < data.length; i++) bytes[i] = data.charCodeAt(i);
@@ -168,9 +166,11 @@ function downloadPanel({ line, say, ask, inTurn }) {
     const href = URL.createObjectURL(new Blob(chunks, { type: "application/zip" }));
     control("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 600_000);
-    say(`Your browser has ${name} (${(size / 1e6).toFixed(1)} MB).`);
+    tell(say("Your browser has {name} ({size} MB).", { name, size: (size / 1e6).toFixed(1) }) + (note ? ` ${note}` : ""));
   };
-  return { parts: [row(button("Download the model", () => inTurn(download))), line] };
+  const offer = (text, form) => button(text, () => inTurn(() => download(form)));
+  const buttons = row(offer(say("Download the model"), "model"), offer(say("Download it as a web page"), "page"));
+  return { parts: [buttons, line] };
 }
 
 // Round numbers from 0 to just past `most`.
@@ -192,12 +192,12 @@ function drawCurve({ train = [], val = [], steps = 0, done = 0, ended = false },
   const text = (words, attributes) => shape("text", { "text-anchor": "middle", ...attributes }, words);
   const plot = shape(
     "svg",
-    { viewBox: `0 0 ${width} 236`, role: "img", "aria-label": "The loss at each step of training" },
+    { viewBox: `0 0 ${width} 236`, role: "img", "aria-label": say("The loss at each step of training") },
     ...ys.map((loss) => shape("line", { x1: left, x2: right, y1: y(loss), y2: y(loss) })),
     ...ys.map((loss) => text(loss, { x: left - 6, y: y(loss) + 4, "text-anchor": "end" })),
     ...xs.map((step) => text(step.toLocaleString("en"), { x: x(step), y: bottom + 16 })),
-    text("step", { x: (left + right) / 2, y: bottom + 34 }),
-    text("loss (nats per token)", { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)` }),
+    text(say("step"), { x: (left + right) / 2, y: bottom + 34 }),
+    text(say("loss (nats per token)"), { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)` }),
     path(train, "mb-panel-train"),
     path(val, "mb-panel-val"),
     ...val.map(([a, b]) => shape("circle", { class: "mb-panel-val", cx: x(a), cy: y(b), r: 3 })),
@@ -207,15 +207,12 @@ function drawCurve({ train = [], val = [], steps = 0, done = 0, ended = false },
     const latest = points.at(-1)?.[1].toFixed(3) ?? "…";
     return control("span", { className }, ended ? name : `${name} ${latest}`);
   };
-  const keys = [key("training", "mb-panel-train", train), key("validation", "mb-panel-val", val)];
-  return [row(...keys, control("span", {}, `${Math.floor(100 * done)}% done`)), plot];
+  const keys = [key(say("training"), "mb-panel-train", train), key(say("validation"), "mb-panel-val", val)];
+  return [row(...keys, control("span", {}, say("{done}% done", { done: Math.floor(100 * done) }))), plot];
 }
 
 function render({ model, el }) {
-  const box = control("div", { className: "mb-panel-box" });
-  // Keys pressed in a panel are no shortcuts. A notebook would take Enter and the arrows for itself.
-  box.dataset.lmSuppressShortcuts = "true";
-  box.addEventListener("keydown", (event) => event.stopPropagation());
+  const box = controlBox("panel-box");
   el.append(box);
   if (model.get("kind") === "curve") {
     const width = () => Math.max(260, box.clientWidth - 32);

@@ -1,16 +1,12 @@
 // The view behind minibook.show.steps. Python records the steps; this file only draws them.
 
 const SIDES = {
-  training: { title: "Training", fed: "the right token", other: "inference" },
-  inference: { title: "Inference", fed: "its own choice", other: "training" },
+  training: { title: say("Training"), fed: say("the right token"), other: "inference" },
+  inference: { title: say("Inference"), fed: say("its own choice"), other: "training" },
 };
 
 const section = (caption, ...children) =>
   element("div", "section", element("div", "note", caption), ...children);
-
-function percent(share) {
-  return share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
-}
 
 // The largest weight gets the strongest blue, as in the attention widget.
 function shadedSource(source, weights) {
@@ -34,10 +30,10 @@ function bar([token, share], right) {
 }
 
 function verdict({ right, loss }) {
-  if (right === null) return [element("div", "note", "No right token to compare with, so no loss.")];
+  if (right === null) return [element("div", "note", say("No right token to compare with, so no loss."))];
   return [
-    section("Right token", element("span", "answer", right)),
-    section("Loss: −log of its probability", element("span", "loss", loss)),
+    section(say("Right token"), element("span", "answer", right)),
+    section(say("Loss: −log of its probability"), element("span", "loss", loss)),
   ];
 }
 
@@ -51,19 +47,21 @@ function side(name, example, number) {
     return element("span", token === theirs[position] ? "chip" : "chip mb-parted", token);
   };
   const ended = number > steps.length;
-  const progress = ended ? `ended at step ${steps.length}` : `step ${number} of ${steps.length}`;
+  const count = { number, last: steps.length };
+  const progress = ended ? say("ended at step {last}", count) : say("step {number} of {last}", count);
   const given = element("div", "given", ...step.given.map(chip), element("span", "blank", "?"));
   // Later tokens keep their room, so that the bars below stay put as the input grows.
   const later = steps.at(-1).given.slice(step.given.length);
   given.append(...later.map((token) => element("span", "later", token)));
-  const next = element("span", "rule", number < steps.length ? "Fed next: " : "Ends with ", element("b", "fed", fed));
+  const rule = number < steps.length ? say("Fed next:") : say("Ends with");
+  const next = element("span", "rule", rule, " ", element("b", "fed", fed));
   return element(
     "div",
     ended ? "half mb-ended" : "half",
     element("div", "title", element("b", "phase", title), element("span", "progress", progress)),
-    section("The decoder is given", given),
-    section("It attends to the source", shadedSource(example.source, step.attention)),
-    section("It predicts", element("div", "bars", ...step.bars.map((each) => bar(each, step.right)))),
+    section(say("The decoder is given"), given),
+    section(say("It attends to the source"), shadedSource(example.source, step.attention)),
+    section(say("It predicts"), element("div", "bars", ...step.bars.map((each) => bar(each, step.right)))),
     element("div", "verdict", ...verdict(step)),
     element("div", "next", next, chip(step.added, step.given.length)),
   );
@@ -72,19 +70,11 @@ function side(name, example, number) {
 function draw(example, number) {
   const halves = element("div", "halves", ...Object.keys(SIDES).map((name) => side(name, example, number)));
   const note = halves.querySelector(".mb-parted")
-    ? [element("span", "chip mb-parted", "Marked"), " tokens differ between the two sides."]
-    : ["So far, the two sides agree."];
+    ? [element("span", "chip mb-parted", say("Marked")), " ", say("tokens differ between the two sides.")]
+    : [say("So far, the two sides agree.")];
   return [halves, element("div", "footnote", ...note)];
 }
 
-function render({ model, el }) {
-  const { examples } = JSON.parse(new TextDecoder().decode(model.get("labels")));
-  const redraw = () => {
-    const drawn = draw(examples[model.get("sentence")], model.get("step"));
-    el.replaceChildren(element("div", "view", ...drawn));
-  };
-  model.on("change", redraw);
-  redraw();
-}
-
-export default { render };
+export default explorer((view, { examples }) => (sentence, step) => {
+  view.replaceChildren(...draw(examples[sentence], step + 1));
+});

@@ -4,18 +4,13 @@
 __all__ = ['Step', 'Example', 'StepsView', 'explore_steps']
 
 # %% ../../nbs/toolbox/show/steps.ipynb #a494f670
-import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import ipywidgets as widgets
-from anywidget import AnyWidget
-from traitlets import Bytes, Int
-
 from .labels import visible
-from .widgets import _with_sliders, script_and_style
+from .widgets import View, script_and_style, slider
 
 # %% ../../nbs/toolbox/show/steps.ipynb #ea406859
 @dataclass(frozen=True)
@@ -76,16 +71,13 @@ def _side(steps: Sequence[Step], last: str) -> list[dict[str, Any]]:
     return [_drawn(step) | {"added": visible(token)} for step, token in zip(steps, added)]
 
 
-class StepsView(AnyWidget):
+class StepsView(View):
     """One step of training beside one of inference, drawn in the browser by `steps.js`."""
 
     _esm, _css = script_and_style("steps")
-    labels = Bytes().tag(sync=True)  # JSON: the source and both sides of each example
-    sentence = Int(0).tag(sync=True)
-    step = Int(1).tag(sync=True)
 
 # %% ../../nbs/toolbox/show/steps.ipynb #91e05c65
-def explore_steps(examples: Sequence[Example]) -> widgets.VBox:
+def explore_steps(examples: Sequence[Example]) -> View:
     """Sliders for the sentence and the step, over training and inference side by side."""
     if not examples:
         raise ValueError("need at least one example")
@@ -100,8 +92,5 @@ def explore_steps(examples: Sequence[Example]) -> widgets.VBox:
             }
         )
     longest = max(len(steps) for each in examples for steps in (each.training, each.inference))
-    return _with_sliders(
-        StepsView(labels=json.dumps({"examples": shown}).encode()),
-        sentence=widgets.IntSlider(0, max=len(examples) - 1, description="sentence"),
-        step=widgets.IntSlider(1, min=1, max=longest, description="step"),
-    )
+    sliders = slider("sentence", range(1, len(examples) + 1)), slider("step", range(1, longest + 1))
+    return StepsView(*sliders, examples=shown)

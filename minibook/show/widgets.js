@@ -34,10 +34,6 @@ function nextProbs(logits, temperature, k, p) {
   return softmax(keepTopP(atLeast(scores, descending(scores)[k - 1]), p));
 }
 
-function percent(share) {
-  return share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
-}
-
 function bar(label, share, mark) {
   const fill = element("div", "fill");
   fill.style.width = `${100 * share}%`;
@@ -56,24 +52,24 @@ function bars(labels, shares, shown, marks) {
   const rest = (values) => sum(values.filter((_, index) => !shown.includes(index)));
   const rows = shown.map((index) => bar(labels[index], shares[index], marks?.[index]));
   rows.forEach((row, rank) => (row.dataset.index = shown[rank]));
-  const others = bar("others", rest(shares), marks && rest(marks));
+  const others = bar(say("others"), rest(shares), marks && rest(marks));
   others.classList.add("mb-others");
   return element("div", "bars", ...rows, ...(shown.length < shares.length ? [others] : []));
 }
 
-function drawNext(model, array, { contexts, vocabulary }) {
-  const [row, size] = [model.get("context"), vocabulary.length];
+function drawNext({ array, contexts, vocabulary }, sliders) {
+  const [row, size] = [sliders[0].stop, vocabulary.length];
   const logits = array.slice(row * size, (row + 1) * size);
   const prompt = element("div", "prompt", element("span", "context", contexts[row]));
   prompt.append(element("span", "blank", "?"));
   const possible = ranking(logits).filter((id) => logits[id] > -Infinity);
-  if (!possible.length) return [prompt, element("div", "note", "No token can come next.")];
+  if (!possible.length) return [prompt, element("div", "note", say("No token can come next."))];
 
-  const k = model.get("top_k_stops")[model.get("top_k_stop")];
-  const probs = nextProbs(logits, model.get("temperature"), k, model.get("top_p"));
+  const [temperature, k, p] = sliders.slice(1).map(({ stops, stop }) => Number(stops[stop]));
+  const probs = nextProbs(logits, temperature, k, p);
   const left = probs.filter((prob) => prob > 0).length;
-  const note = element("div", "note", element("span", "", `${left} of ${size} can be drawn`));
-  note.append(element("span", "legend", "before temperature and filters"));
+  const note = element("div", "note", element("span", "", say("{left} of {size} can be drawn", { left, size })));
+  note.append(element("span", "legend", say("before temperature and filters")));
   return [prompt, bars(vocabulary, probs, possible.slice(0, NEXT_BARS), softmax(logits)), note];
 }
 
@@ -83,11 +79,12 @@ function shades(weights) {
   return weights.map((weight) => weight / largest);
 }
 
-function shadedText(tokens, weights, query) {
+function shadedText(tokens, weights, query, choose) {
   const cells = shades(weights).map((shade, position) => {
     const cell = element("span", "token", tokens[position]);
     cell.style.background = `rgba(${BLUE}, ${0.75 * shade})`;
     cell.title = percent(weights[position]);
+    cell.onclick = () => choose(position);
     cell.classList.toggle("mb-query", position === query);
     cell.classList.toggle("mb-zero", position > query && shade === 0);
     return cell;
@@ -99,7 +96,7 @@ function attentionMap(tokens, rows, query) {
   const size = tokens.length;
   const canvas = Object.assign(element("canvas", "pixels"), { width: size, height: size });
   canvas.setAttribute("role", "img");
-  canvas.setAttribute("aria-label", "Attention weights: a row per query, a column per key");
+  canvas.setAttribute("aria-label", say("Attention weights: a row per query, a column per key"));
   const pixels = rows.flatMap(shades).flatMap((shade) => [...BLUE, 255 * shade]);
   canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(pixels), size), 0, 0);
 
@@ -110,32 +107,33 @@ function attentionMap(tokens, rows, query) {
   return element(
     "div",
     "map",
-    element("div", "key-title", "key: the position looked at"),
+    element("div", "key-title", say("key: the position looked at")),
     element("div", "key-ticks", ...ticks()),
-    element("div", "query-title", "query: the position that looks"),
+    element("div", "query-title", say("query: the position that looks")),
     element("div", "query-ticks", ...ticks()),
     element("div", "square", canvas, marker),
   );
 }
 
-function drawAttention(model, array, { tokens }) {
-  const [size, query] = [tokens.length, model.get("query")];
-  const first = model.get("head") * size;
+function drawAttention({ array, tokens }, [head, { stop: query, move }]) {
+  const size = tokens.length;
+  const first = head.stop * size;
   const rows = tokens.map((_, row) => array.slice((first + row) * size, (first + row + 1) * size));
   const weights = rows[query];
   const shown = ranking(weights).filter((position) => weights[position] > 0);
   const labels = tokens.map((token, position) => {
     return element("span", "", token, element("small", "position", position));
   });
-  const side = element("div", "side", element("div", "note", `Where position ${query} looks most`));
+  const title = element("div", "note", say("Where position {query} looks most", { query }));
+  const side = element("div", "side", title);
   side.append(bars(labels, weights, shown.slice(0, ATTENTION_BARS)));
-  side.append(element("div", "note", "In each row, the strongest blue is the largest weight."));
+  side.append(element("div", "note", say("In each row, the strongest blue is the largest weight.")));
   const panels = element("div", "panels", attentionMap(tokens, rows, query), side);
-  return [shadedText(tokens, weights, query), panels];
+  return [shadedText(tokens, weights, query, move), panels];
 }
 
 // The beams of one search, as a list of steps. Each beam knows its place, and the beam it grew from.
-function beamColumns(array, { twigs, texts }, width) {
+function beamColumns({ array, twigs, texts }, width) {
   const columns = [];
   twigs.forEach((twig, row) => {
     const [beams, step, parent, logProb] = array.slice(4 * row, 4 * row + 4);
@@ -147,9 +145,10 @@ function beamColumns(array, { twigs, texts }, width) {
   return columns;
 }
 
-function drawBeams(model, array, labels) {
-  const all = beamColumns(array, labels, model.get("beams"));
-  const columns = all.slice(0, model.get("step"));
+function drawBeams(data, sliders) {
+  const [width, step] = sliders.map(({ stop }) => stop + 1);
+  const all = beamColumns(data, width);
+  const columns = all.slice(0, step);
   const line = (beam) => (beam ? [beam, ...line(beam.from)] : []);
   const [leading, alive] = [line(columns.at(-1)[0]), columns.at(-1).flatMap(line)];
   const twigs = columns.flat().map((beam) => {
@@ -165,22 +164,14 @@ function drawBeams(model, array, labels) {
       shape("text", { x, y }, beam.twig),
     );
   });
-  const viewBox = `0 0 ${56 * all.length + 4} ${40 * model.get("beams")}`;
-  const tree = shape("svg", { viewBox, role: "img", "aria-label": "The beams at each step" }, ...twigs);
+  const viewBox = `0 0 ${56 * all.length + 4} ${40 * width}`;
+  const tree = shape("svg", { viewBox, role: "img", "aria-label": say("The beams at each step") }, ...twigs);
   const rows = columns.at(-1).map((beam) => bar(beam.text, Math.exp(beam.logProb)));
-  const note = element("div", "note", "The beams at this step, and the probability of each");
+  const note = element("div", "note", say("The beams at this step, and the probability of each"));
   return [tree, note, element("div", "bars mb-wide", ...rows)];
 }
 
-function render({ model, el }) {
-  const bytes = model.get("array");
-  const float = (_, index) => bytes.getFloat32(4 * index, true);
-  const array = Array.from({ length: bytes.byteLength / 4 }, float);
-  const labels = JSON.parse(new TextDecoder().decode(model.get("labels")));
-  const draw = { next: drawNext, attention: drawAttention, beams: drawBeams }[model.get("kind")];
-  const redraw = () => el.replaceChildren(element("div", "view", ...draw(model, array, labels)));
-  model.on("change", redraw);
-  redraw();
-}
-
-export default { render };
+export default explorer((view, data, sliders) => {
+  const draw = { next: drawNext, attention: drawAttention, beams: drawBeams }[data.kind];
+  return () => view.replaceChildren(...draw(data, sliders));
+});

@@ -32,7 +32,10 @@ def chapter_07(torch, tokenizer, model, flat):
     assert apart < 1 / 2, "the digits lie together"
 
 
-def chapter_09(re, mean, samples):
+def chapter_09(re, mean, samples, stories, tale):
+    known = set(re.findall("[a-z]+", stories.lower()))
+    spelled = [word in known for word in re.findall("[a-z]+", tale.lower())]
+    assert len(spelled) > 10 and mean(spelled) > 0.9, "the spelling holds"
     speakers = re.findall("^(고객|상담원): ", samples[1.0], flags=re.MULTILINE)
     assert mean(a != b for a, b in zip(speakers, speakers[1:])) > 0.8, "they take turns"
 

@@ -18,9 +18,9 @@ class Exercise:
         return notebooks.UNSOLVED.sub(lambda _: code, self.stub)
 
 
-def read_exercises(path):
+def read_exercises(notebook):
     exercises = []
-    for cell in notebooks.read(path).cells:
+    for cell in notebook.cells:
         if notebooks.is_exercise(cell):
             task = cell
         elif "solution" in cell.metadata.get("tags", []):

@@ -17,7 +17,7 @@ def test_three_exercises_have_a_hint_and_a_solution_that_fold_out(path):
     cells = notebooks.read(path).cells
     tasks = [n for n, cell in enumerate(cells) if notebooks.is_exercise(cell)]
     tasks = [n for n in tasks if "NotImplementedError" in cells[n].source]
-    assert len(tasks) == len(read_exercises(path)) >= 3
+    assert len(tasks) == len(read_exercises(notebooks.read(path))) >= 3
     for number in tasks:
         for cell, kind in zip(cells[number + 1 :], ["hint", "solution"]):
             assert cell.metadata.tags == [kind]
@@ -42,5 +42,7 @@ def test_no_stored_output_comes_after_an_exercise(path):
 
 
 def test_each_exercise_has_one_test_and_a_slip():
-    names = sorted(exercise.name for path in CHAPTERS for exercise in read_exercises(path))
+    names = sorted(
+        exercise.name for path in CHAPTERS for exercise in read_exercises(notebooks.read(path))
+    )
     assert names == sorted(all_tests()) == sorted(name for name in SLIPS if SLIPS[name])

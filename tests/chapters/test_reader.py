@@ -12,14 +12,15 @@ import sys
 from pathlib import Path
 
 import claims
+import nbformat
 import pytest
 from kernel import kernel
 from slips import SLIPS
 from solutions import read_exercises
 
+from book.catalogs import translate
+from book.outputs import SVG
 from scripts import run_notebooks as notebooks
-
-pytestmark = pytest.mark.reader
 
 READER = notebooks.ROOT / ".venv/reader" / ("Scripts" if sys.platform == "win32" else "bin")
 QUICK = 1.5  # seconds
@@ -112,12 +113,13 @@ PAGES = [*notebooks.find_chapters(), notebooks.ROOT / "nbs/reference/map.ipynb"]
 PAGES.sort(key=lambda path: path.stem[:2] not in SLOW)
 
 
+@pytest.mark.reader
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
 def test_a_first_hour(path, run, request):
     cells = notebooks.code_cells(notebooks.read(path))
     sources, first = {cell.id: cell.source for cell in cells}, run_all(run, cells)
     check_claims(run, path)
-    for exercise in read_exercises(path):
+    for exercise in read_exercises(notebooks.read(path)):
         assert f"○ {exercise.name} is waiting" in first[exercise.id].stdout
         sources[exercise.id], first[exercise.id] = do_exercise(run, exercise)
 
@@ -127,3 +129,22 @@ def test_a_first_hour(path, run, request):
             again = run(sources[cell.id])
             if "timed" not in cell.metadata.get("tags", []):
                 assert again == first[cell.id], f"run again, this differs:\n{cell.source}"
+
+
+def words_in(outputs):
+    """The labels of the figures and tables among these outputs, and none of their numbers."""
+    drawn = " ".join("".join(each.get(kind, "")) for each in outputs for kind in (SVG, "text/html"))
+    return set(re.findall("[가-힣]{2,}|[A-Za-z]{3,}", " ".join(re.findall(">([^<{]*)</t", drawn))))
+
+
+@pytest.mark.korean
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+def test_the_korean_notebook_runs_and_shows_what_the_site_does(path, run):
+    run('import os; os.environ["MINIBOOK_LANGUAGE"] = "ko"')
+    notebook = nbformat.from_dict(translate(notebooks.read(path), path, "ko"))
+    for cell in notebooks.code_cells(notebook):
+        shown, stored = run(cell.source), [each.get("data", {}) for each in cell.outputs]
+        if shown.values:  # or it has no figure, or was skipped
+            assert words_in(shown.values) == words_in(stored), cell.source
+    for exercise in read_exercises(notebook):
+        assert run(exercise.answered(exercise.solution)).stdout.startswith("✓")

@@ -8,7 +8,7 @@ from minibook.show.frames import Bars, Curves, Grid, Note, Points, Tokens, explo
 
 
 def frames_of(box):
-    labels = json.loads(box.children[-1].labels)
+    labels = json.loads(box.labels)
 
     def unpack(part):
         if isinstance(part, dict) and "@" in part:
@@ -18,6 +18,10 @@ def frames_of(box):
         return [unpack(each) for each in part] if isinstance(part, list) else part
 
     return unpack(labels["frames"])
+
+
+def starts(box):
+    return [slider["start"] for slider in json.loads(box.labels)["sliders"]]
 
 
 def shown(panel):
@@ -30,8 +34,8 @@ def test_frames():
         lambda start, draw: Note(f"{start}{draw}"), {"draw": "c"}, start=torch.arange(2), draw="abc"
     )
     assert [frame[0]["text"] for frame in frames_of(box)] == ["0a", "0b", "0c", "1a", "1b", "1c"]
-    assert (box.children[-1].stop_0, box.children[-1].stop_1) == (0, 2)
-    assert explore(lambda x: [], {"x": 0.3}, x=torch.linspace(0, 1, 11)).children[-1].stop_0 == 3
+    assert starts(box) == [0, 2]
+    assert starts(explore(lambda x: [], {"x": 0.3}, x=torch.linspace(0, 1, 11))) == [3]
 
     # Tensors of any kind do, and so do numbers that JSON cannot write.
     odd = torch.tensor([[1 / 3, -torch.inf], [torch.nan, 123456]], requires_grad=True)
@@ -54,15 +58,12 @@ def test_frames():
 
     # A curve that every frame shows is stored once.
     curve = {"sine": (range(500), torch.arange(500).sin())}
-    sizes = [
-        len(explore(lambda x: Curves(curve, [(x, 0)]), x=range(n)).children[-1].labels)
-        for n in (1, 20)
-    ]
+    sizes = [len(explore(lambda x: Curves(curve, [(x, 0)]), x=range(n)).labels) for n in (1, 20)]
     assert sizes[1] < 2 * sizes[0]
 
     # A user's text is in no part of the state that a page embeds as it stands.
-    for widget in explore(lambda text: Note(text), text=["</script>", "a"]).children:
-        assert "</script>" not in str({**widget.get_state(), "labels": None})
+    widget = explore(lambda text: Note(text), text=["</script>", "a"])
+    assert "</script>" not in str({**widget.get_state(), "labels": None})
 
 
 def test_bad_sliders_and_panels_are_refused():
@@ -78,7 +79,6 @@ def test_bad_sliders_and_panels_are_refused():
         (None, {"a": []}, "numbers or strings for a"),
         (None, {"a": [print]}, "numbers or strings for a"),
         (None, {"a": 3}, "a list of values for a"),
-        (None, {"<b>": [1]}, "a Python name"),
         ({"a": 3}, {"a": [1, 2]}, "begin at a=3"),
         ({"b": 1}, {"a": [1, 2]}, "begin at b=1"),
     ]:

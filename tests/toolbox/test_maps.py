@@ -23,19 +23,20 @@ def test_maps():
     assert torch.tensor(_places(cloud[0] + 1e-2 * torch.randn(9, 6), 9)).max() == 0.5
 
     def stored(box):
-        for widget in box.children:
-            assert not any(
-                "</script>" in v for v in widget.get_state().values() if isinstance(v, str)
-            )
-        return json.loads(box.children[-1].labels)
+        assert not any("</script>" in v for v in box.get_state().values() if isinstance(v, str))
+        return json.loads(box.labels)
 
     names = ["</script>", "a b", "c", "d"]
     box = explore_neighbours(flat * torch.tensor([[1], [9], [1], [1]]), names, start="c", count=2)
-    assert box.children[-1].chosen == 2 and stored(box)["words"][1] == "a␣b"
+    assert stored(box)["sliders"][0]["start"] == 2 and stored(box)["words"][1] == "a␣b"
     assert stored(box)["neighbours"][:2] == [[1, 2], [2, 0]]
     assert stored(box)["similarities"][:2] == [[0.6, 0], [0.8, 0.6]]
     assert stored(explore_neighbours(torch.zeros(1, 3), ["a"]))["neighbours"] == [[]]
     assert stored(explore_neighbours(torch.ones(2, 3), ["a", "b"]))["neighbours"] == [[1], [0]]
+    assert stored(explore_neighbours(flat[:2], "ab", glosses={"a": "x y"}))["words"] == [
+        "a x y",
+        "b",
+    ]
     box = explore_senses(
         {"</script>": flat[:2]}, ["a</script>", "\x1baba"], names[:2], "a", names[:2]
     )

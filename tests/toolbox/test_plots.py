@@ -25,17 +25,21 @@ def test_any_label_has_its_glyphs():
         warnings.simplefilter("error")  # a missing glyph is a warning
         hard = ["뷁", "ㅋ", "ᄒ", " ", "\n", "\t", "\ufffd", "$\\nope$", "<script>", "\x1b[31m"]
         assert plot_bars({"한글": dict.fromkeys(hard, 1.0)}).png.startswith(b"\x89PNG")
-        plot_losses([{"step": 0, "train": 2, "val": 3}], ("학습", "검증"), "단계", "손실")
-        plot_lines({"가": ([0.01, 10], [-1, 1])}, "초", "손실", levels={"나": 0}, log_x=True)
-        plot_points({"가": {"나": (0, -1)}}, "가로", "세로")
-        plot_ranking({"가": 1.0}, "손실")
+        assert plot_losses(
+            [{"step": 0, "train": 2, "val": 3}], ("학습", "검증"), "단계", "손실"
+        ).png
+        assert plot_lines(
+            {"가": ([0.01, 10], [-1, 1])}, "초", "손실", levels={"나": 0}, log_x=True
+        ).png
+        assert plot_points({"가": {"나": (0, -1)}}, "가로", "세로").png
+        assert plot_ranking({"가": 1.0}, "손실").png
     assert dict(mpl.rcParams) == before
 
 
 def test_a_missing_glyph_is_noticed():
     with warnings.catch_warnings(record=True) as caught:  # the check above can fail
         warnings.simplefilter("always")
-        plot_bars({"": {"𓀀": 1.0}})
+        assert plot_bars({"": {"𓀀": 1.0}}).png
     assert "missing" in str(caught[0].message)
 
 

@@ -9,7 +9,16 @@ from refusals import refused
 from minibook.show.cuts import _parts, explore_cuts
 from minibook.show.panels import LossCurve
 from minibook.show.steps import Example, Step, _drawn, explore_steps
-from minibook.show.widgets import _top_k_stops, explore_attention, explore_next
+from minibook.show.widgets import explore_attention, explore_next, top_k_stops
+
+
+def sliders(view):
+    """Each slider's first stop, by its name. A user's text must be in no part of the state that
+    a page embeds as it stands."""
+    assert not any("</script>" in v for v in view.get_state().values() if isinstance(v, str))
+    return {
+        each["name"]: each["stops"][each["start"]] for each in json.loads(view.labels)["sliders"]
+    }
 
 
 def test_arrays_and_labels_reach_the_view():
@@ -17,25 +26,22 @@ def test_arrays_and_labels_reach_the_view():
     logits = (
         torch.tensor([[0.0, 1.0], [-torch.inf, 2.0], [3.0, 4.0]], requires_grad=True).double().T
     )
-    *sliders, view = explore_next(logits, ["</script>", "a b\n"], "xyz", start="a b\n").children
+    view = explore_next(logits, ["</script>", "a b\n"], "xyz", start="a b\n")
     assert np.frombuffer(view.array, "<f4").tolist() == logits.flatten().tolist()
     assert json.loads(view.labels)["contexts"] == ["</script>", "a␣b↵"]
-    assert [slider.description for slider in sliders] == ["context", "temperature", "top-k"]
-    assert (view.context, view.temperature, view.top_k_stops[view.top_k_stop]) == (1, 1.0, 3)
-
-    # A user's text is in no part of the state that a page embeds as it stands.
-    for widget in [*sliders, view]:
-        assert not any("</script>" in v for v in widget.get_state().values() if isinstance(v, str))
+    assert sliders(view) == {
+        "context": "a␣b↵",
+        "temperature": "1.00",
+        "top-k": "3",
+        "top-p": "1.00",
+    }
 
 
 def test_sliders_and_refusals():
-    assert _top_k_stops(1) == [1] and _top_k_stops(10) == list(range(1, 11))
-    assert _top_k_stops(300)[:10] == list(range(1, 11)) and _top_k_stops(300)[-1] == 300
+    assert top_k_stops(1) == [1] and top_k_stops(10) == list(range(1, 11))
+    assert top_k_stops(300)[:10] == list(range(1, 11)) and top_k_stops(300)[-1] == 300
 
-    # A slider that cannot move is left out.
-    assert len(explore_next(torch.zeros(1, 1), "a", "a").children) == 2
-    query, view = explore_attention(torch.eye(3)[None], "abc").children
-    assert (query.description, view.head, view.query) == ("query", 0, 2)
+    assert sliders(explore_attention(torch.eye(3)[None], "abc")) == {"head": "0", "query": "2"}
 
     with refused("got (2, 3)"):
         explore_next(torch.zeros(2, 3), "ab", "ab")
@@ -51,17 +57,9 @@ def test_cuts():
     assert _parts("a b") == ["a␣b"] and _parts(b"\x1b") == ["\\x1b"] and _parts(b"") == [""]
     assert _parts("한a글".encode()[1:-1]) == ["", "95 9c", "a", "ea b8", ""]
 
-    *sliders, view = explore_cuts(
-        ["</script>", ""], {"</script>": list}, {5: str.split, 0: list}
-    ).children
-    assert [slider.description for slider in sliders] == ["sentence", "merges"]
+    view = explore_cuts(["</script>", ""], {"</script>": list}, {5: str.split, 0: list})
+    assert sliders(view) == {"sentence": "</script>", "merges": "0"}
     assert json.loads(view.labels)["merges"][1] == [5, [[["</script>"]], []]]
-    for widget in [*sliders, view]:
-        assert not any("</script>" in v for v in widget.get_state().values() if isinstance(v, str))
-
-    assert (
-        len(explore_cuts(["a"], {}, {0: list}).children) == 1
-    )  # sliders that cannot move are left out
     for sentences, by_merges in [([], {0: list}), ("abc", {0: list}), (["a"], {})]:
         with refused("need a list"):
             explore_cuts(sentences, {}, by_merges)
@@ -90,8 +88,8 @@ def test_steps():
         Example(["고양이가", "자"], record(sleeps, sleeps), record(sleeps, sleeps)),
         Example(["고양이가", "앉아있어"], record(sits, sits), record(sleeps, sits)),
     ]
-    *sliders, view = explore_steps(examples).children
-    assert [(each.description, each.max) for each in sliders] == [("sentence", 1), ("step", 5)]
+    view = explore_steps(examples)
+    assert [each["stops"][-1] for each in json.loads(view.labels)["sliders"]] == ["2", "5"]
     second = json.loads(view.labels)["examples"][1]
     assert [step["added"] for step in second["training"]] == sits.split()
     assert [step["added"] for step in second["inference"]] == sleeps.split()
@@ -102,8 +100,7 @@ def test_steps():
     assert _drawn(replace(step, right=" a", right_probability=1.0))["loss"] == "0.00"
     unknown = replace(step, right=None, right_probability=None)
     assert _drawn(unknown)["loss"] is None and _drawn(unknown)["bars"] == [("␣a", 1)]
-    [view] = explore_steps([Example(["</script>"], [step], [unknown])]).children
-    assert not any("</script>" in v for v in view.get_state().values() if isinstance(v, str))
+    assert sliders(explore_steps([Example(["</script>"], [step], [unknown])]))["step"] == "1"
 
     with refused("at least one example"):
         explore_steps([])

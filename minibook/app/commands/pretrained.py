@@ -22,6 +22,7 @@ from minibook.app.commands.options import (
     run_options,
 )
 from ..tasks.export import FORMATS, export
+from ...files.phrases import LANGUAGES
 from ...files.plain import MAX_BYTES, normalize_text
 from ...files.text import Source, load_rows, note_reading, open_texts
 from ...show.labels import printable
@@ -77,7 +78,7 @@ def _finetune(args: argparse.Namespace) -> None:
 
 
 def _export(args: argparse.Namespace) -> None:
-    export(args.folder, args.out, to=args.to, overwrite=args.overwrite)
+    export(args.folder, args.out, **given(args, "to", "overwrite", "title", "prompt", "language"))
     print(printable(f"saved in {args.out}"))
 
 # %% ../../../nbs/toolbox/app/commands/pretrained.ipynb #3f4d952c
@@ -102,6 +103,9 @@ def register(add_command: AddCommand) -> None:
     _add_finetune_options(add_command("finetune", _finetune, "train a copy of a model on new text"))
     add = add_command("export", _export, "write a model in a form for sharing").add_argument
     add("folder", metavar="DIR", help="a saved model")
-    add("--to", required=True, choices=FORMATS, help="hf needs a gpt; onnx, a gpt or fast model")
+    add("--to", required=True, choices=FORMATS, help="hf needs a gpt; onnx and page, gpt or fast")
     add("--out", required=True, metavar="PATH", help="the folder to write; for onnx, the file")
     add("--overwrite", action="store_true", help="replace an earlier export there")
+    add("--title", help="of a page")
+    add("--prompt", help="the beginning that a page opens with")
+    add("--language", choices=LANGUAGES, help="of a page's own words (default: en)")

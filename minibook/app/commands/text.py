@@ -91,13 +91,16 @@ def _demo(args: argparse.Namespace) -> None:
     untrained = minibook.MiniGPT(minibook.GPTConfig(tokenizer.vocab_size))
     before = minibook.LanguageModel(untrained, tokenizer).generate(prompt, 60)
     print(f"--- Before training ---\n{before}\n", flush=True)
-    options = given(args, "seconds", "out", "overwrite", "device")
-    lm = minibook.train_text(text, model="gpt", **options)
+    options, where = given(args, "seconds", "out", "overwrite"), given(args, "device")
+    lm = minibook.train_text(text, model="gpt", **options, **where)
     print(f"--- After training ---\n{lm.generate(prompt, 300, temperature=0.7, seed=0)}\n")
     print(f"--- The likeliest characters after {visible(prompt)} ---")
     _print_bars(lm.inspect(prompt))
     print()
     print_summary(lm.summary, args.out)
+    print("\n--- And in English: a quicker GPT, on the bundled stories ---", flush=True)
+    english = minibook.train_text(load_corpus("stories"), seconds=args.seconds / 7, **where)
+    print(english.generate("Once upon a time", 400, temperature=0.6, seed=0, stop_strings="\n"))
 
 # %% ../../../nbs/toolbox/app/commands/text.ipynb #ec4b6e5b
 def _add_train_options(command: argparse.ArgumentParser) -> None:

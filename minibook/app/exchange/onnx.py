@@ -18,30 +18,36 @@ from torch import Tensor, nn
 
 from ..models.language import LanguageModel
 from ...attention import attention_weights
+from ...files.extras import require
 
 # %% ../../../nbs/toolbox/app/exchange/onnx.ipynb #7fdcc004
 class _RowSums(nn.Module):
     """What an `NGramEmbedding` computes when it is not being trained."""
 
-    def __init__(self, embed: Any) -> None:
+    def __init__(self, embed: Any, small: bool) -> None:
         super().__init__()
-        self.embed = embed
+        table, scale = embed.table.weight.detach(), embed.trust
+        if small:  # a byte for each number, and a scale for each row
+            step = table.abs().amax(dim=1).clamp(min=1e-12) / 127
+            table, scale = (table / step[:, None]).round().to(torch.int8), scale * step
+        del embed.table, embed.trust
+        self.embed, self.table, self.scale = embed, nn.Buffer(table), nn.Buffer(scale)
 
     def forward(self, idx: Tensor) -> Tensor:
         rows = self.embed.rows(idx)  # (B, T, order)
-        vectors: Tensor = self.embed.table.weight[rows] * self.embed.trust[rows].unsqueeze(-1)
+        vectors: Tensor = self.table[rows].float() * self.scale[rows].unsqueeze(-1)
         return vectors.sum(dim=2)  # (B, T, C)
 
 # %% ../../../nbs/toolbox/app/exchange/onnx.ipynb #0e7c7597
 class WithAttention(nn.Module):
     """A copy of a GPT that returns its logits, and attention weights `(B, layers, H, T, T)`."""
 
-    def __init__(self, model: nn.Module) -> None:
+    def __init__(self, model: nn.Module, small: bool = False) -> None:
         super().__init__()
         self.model: Any = deepcopy(model).to("cpu", torch.float32).eval()
         for name, part in list(self.model.named_children()):
             if type(part).__name__ == "NGramEmbedding":
-                self.model.set_submodule(name, _RowSums(part))
+                self.model.set_submodule(name, _RowSums(part, small))
 
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
         maps = []
@@ -68,15 +74,13 @@ def _quietly() -> Iterator[None]:
         logging.disable(before)
 
 # %% ../../../nbs/toolbox/app/exchange/onnx.ipynb #db0bc108
-def _trace(model: nn.Module, block_size: int) -> Any:
+def _trace(model: WithAttention, block_size: int) -> Any:
     from onnx_ir import Shape
 
     sizes = dict.fromkeys([0, 1] if block_size > 1 else [0], torch.export.Dim.DYNAMIC)
     example = torch.zeros(3 if block_size == 2 else 2, block_size, dtype=torch.long)  # unlike sizes
     with _quietly():  # in two steps, or a failed trace would be tried again with fixed sizes
-        steps = torch.export.export(
-            WithAttention(model).eval(), (example,), dynamic_shapes=(sizes,), strict=False
-        )
+        steps = torch.export.export(model.eval(), (example,), dynamic_shapes=(sizes,), strict=False)
         program: Any = torch.onnx.export(
             steps, dynamo=True, optimize=True, verbose=False, opset_version=18,
             input_names=["ids"], output_names=["logits", "attention"],
@@ -103,8 +107,10 @@ def _facts(lm: LanguageModel) -> dict[str, Any]:
     }
 
 
-def write_onnx(lm: LanguageModel, path: Path) -> None:
-    """Write a GPT, with its weights and its tokenizer, to one file."""
+def write_onnx(lm: LanguageModel, path: Path, small: bool = False) -> None:
+    """Write a GPT and its tokenizer to one file. `small` rounds an n-gram table to 8 bits."""
+    for name in ("onnx", "onnxscript", "onnx_ir"):
+        require(name, extra="onnx", purpose="this export")
     from onnx_ir import to_proto
     from onnx_ir.passes.common import ClearMetadataAndDocStringPass
 
@@ -113,7 +119,7 @@ def write_onnx(lm: LanguageModel, path: Path) -> None:
     if size > MAX_ONNX_BYTES:
         limit = f"an ONNX file holds at most {MAX_ONNX_BYTES:,}"
         raise ValueError(f"the model's weights take {size:,} bytes, and {limit}")
-    traced = _trace(lm.model, lm.block_size)
+    traced = _trace(WithAttention(lm.model, small), lm.block_size)
     ClearMetadataAndDocStringPass()(traced)
     for value in [*traced.graph.inputs, *traced.graph.initializers.values()]:
         value.metadata_props.clear()

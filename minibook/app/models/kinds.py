@@ -86,11 +86,12 @@ _TABLE = [
     Kind("mlp", MLPLanguageModel, MLPConfig, _count_mlp, recipe=mlp_recipe),
     Kind(
         "gpt", MiniGPT, GPTConfig, _count_gpt,
-        recipe=gpt_recipe, tuning=gpt_tuning, cache=CachedAttention, exports=("hf", "onnx"),
+        recipe=gpt_recipe, tuning=gpt_tuning, cache=CachedAttention,
+        exports=("hf", "onnx", "page"),
     ),
     Kind(
         "fast", FastGPT, FastConfig, _count_fast,
-        recipe=fast_recipe, tuning=fast_tuning, cache=CachedRotary, exports=("onnx",),
+        recipe=fast_recipe, tuning=fast_tuning, cache=CachedRotary, exports=("onnx", "page"),
     ),
     Kind("elmo", TwoWayModel, ElmoConfig, _count_elmo, task="words"),
     Kind("translator", Seq2Seq, Seq2SeqConfig, _count_translator, task="translation"),

@@ -23,6 +23,7 @@ from ..tasks.loading import load
 from ..tasks.text import train_text
 from ..train.corpus import MIN_CHARACTERS
 from ..train.run import Run, RunOptions
+from ...files.phrases import say
 from ...files.text import describe
 from ...show.labels import printable
 from ...show.panels import LossCurve, Panel
@@ -74,7 +75,7 @@ def _in_a_cell() -> Iterator[None]:
     except (ValueError, OSError, TypeError) as error:
         print(one_line(error), file=sys.stderr)
     except KeyboardInterrupt:
-        print("stopped: whatever was saved before is unharmed", file=sys.stderr)
+        print(say("stopped: whatever was saved before is unharmed"), file=sys.stderr)
 
 # %% ../../../nbs/toolbox/app/playground/cells.ipynb #36244fb6
 def _text_panel(texts: Texts) -> Panel:
@@ -87,7 +88,7 @@ def _text_panel(texts: Texts) -> Panel:
                     start += piece[: 200 - len(start)]
             line = describe([source])
             if source.characters < MIN_CHARACTERS:
-                line, start = f"{line}, and training needs {MIN_CHARACTERS}", ""
+                line, start = say("{line}, and training needs {n}", line=line, n=MIN_CHARACTERS), ""
         except (ValueError, OSError) as error:
             line, start = str(error), ""
         line = one_line("; ".join([line, *notes]))
@@ -146,18 +147,20 @@ class Playground:
             choice = self._texts.chosen()
             source = self._texts.open(choice)
             number, out, resume = self._models.place_for(options | {"text": asdict(choice)})
-            doing = "going on with" if resume else "training"
-            heading = one_line(f"{doing} model {number} on {source.name}")
-            lm = _train_in_view(source, heading, **options, out=out, resume=resume)
+            names = {"number": number, "text": source.name}
+            heading = say("training model {number} on {text}", **names)
+            heading = say("going on with model {number} on {text}", **names) if resume else heading
+            lm = _train_in_view(source, one_line(heading), **options, out=out, resume=resume)
             self._choose(number, lm)
-            score = f"validation loss {lm.summary['val_loss']:.3f}"
-            print(f"{score} with the best weights, on all the held-out text; saved as {out.name}")
+            line = say("validation loss {loss:.3f} with the best weights, on all the held-out text")
+            print(line.format(loss=lm.summary["val_loss"]))
+            print(say("saved as {name}", name=out.name))
 
     def use(self, number: int) -> None:
         """Go back to an earlier model, also after a restart."""
         with _in_a_cell():
             self._choose(number, self._open(number))
-            print(f"now using model {number}")
+            print(say("now using model {number}", number=number))
 
     def _open(self, number: int) -> LanguageModel:
         saved = self._models.saved()
@@ -185,15 +188,23 @@ class Playground:
         return _write_panel(self._named, prompt)
 
     def download(self) -> Panel:
-        """A button that downloads the model as a zip file."""
-        download = Download(self._named)
-        return Panel("download", download.pack, download.chunk, explain=one_line)
+        """Buttons that download the model, or a web page that runs it, as a zip file."""
+        return _download_panel(Download(self._named))
 
 # %% ../../../nbs/toolbox/app/playground/cells.ipynb #42a83f00
+def _download_panel(download: Download) -> Panel:
+    def pack(form: str = "model") -> dict[str, Any]:
+        notes = list[str]()
+        with _notes_to(notes.append):
+            return download.pack(form) | {"note": " ".join(notes)}
+
+    return Panel("download", pack, download.chunk, explain=one_line)
+
+
 def _write_panel(named: Callable[[], tuple[str, LanguageModel]], prompt: str) -> Panel:
     def write(**settings: Any) -> dict[str, str]:
         name, lm = named()
-        notes = [f"Written by {name.replace('-', ' ')}"]
+        notes = [say("Written by model {number}", number=name.removeprefix("model-"))]
         with _notes_to(notes.append):
             text = lm.generate(**settings)
         return {"text": printable(text), "line": "; ".join(notes)}

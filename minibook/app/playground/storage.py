@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
 
 from ..models.saving import Saved
+from ..tasks.export import export
 from ...files.checkpoints import RESUME_FILE, holds_model, read_checkpoint, read_config
 from ...files.datasets import load_corpus
 from ...files.plain import MAX_BYTES, check_size, normalize_text
@@ -170,10 +171,15 @@ class Download:
     def __init__(self, source: Callable[[], tuple[str, Saved[Any, Any]]]) -> None:
         self.source, self.scratch = source, TemporaryDirectory()
 
-    def pack(self) -> dict[str, Any]:
+    def pack(self, form: str = "model") -> dict[str, Any]:
+        """Zip the saved model, or with `form="page"` a web page that runs it."""
         name, model = self.source()
+        name += "-page" if form == "page" else ""
         with TemporaryDirectory() as folder:
-            model.save(Path(folder, name))
+            if form == "page":
+                export(model, Path(folder, name), to="page")
+            else:
+                model.save(Path(folder, name))
             path = Path(shutil.make_archive(f"{self.scratch.name}/{name}", "zip", folder, name))
         return {"name": path.name, "size": path.stat().st_size}
 

@@ -6,10 +6,11 @@ __all__ = ['FORMATS', 'Model', 'model_card', 'export']
 # %% ../../../nbs/toolbox/app/tasks/export.ipynb #76ec3378
 import hashlib
 import json
+import logging
 import os
 import re
 import shutil
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,11 +25,11 @@ from minibook.files.checkpoints import (
     saved_paths,
     write_checkpoint,
 )
-from ...files.extras import require
+from ...files.phrases import reader_language, say
 from ...files.writing import check_named, first_bytes, replacing, replacing_file
 
 # %% ../../../nbs/toolbox/app/tasks/export.ipynb #d1a967b3
-FORMATS = ("hf", "minibook", "onnx")
+FORMATS = ("hf", "minibook", "onnx", "page")
 Model = str | Path | Any  # a folder, a name on the Hub, or what `load` returns
 _FIGURES = ["parameters", "steps", "val_loss", "bits_per_byte"]
 _USAGE = {
@@ -121,7 +122,23 @@ def _fill(model: Model, to: str, folder: Path) -> str:
     return model_card(to, lm.contents()[0], lm.summary)
 
 # %% ../../../nbs/toolbox/app/tasks/export.ipynb #d5e7240d
-def _export_folder(model: Model, to: str, out: Path, overwrite: bool) -> None:
+_PAGE_CARD = """# A page from minibook
+
+Put this folder on any host of static files. To try it here, run `python -m http.server` in it.
+
+"""
+
+
+def _fill_page(model: Model, title: str, prompt: str, language: str, folder: Path) -> str:
+    from minibook.app.exchange.page import write_page
+
+    write_page(_open(model, "page"), folder, title, prompt, language)
+    return _PAGE_CARD
+
+
+def _export_folder(
+    model: Model, to: str, out: Path, overwrite: bool, fill: Callable[[Path], str]
+) -> None:
     if isinstance(model, str | Path) and local_folder(model).resolve() == out.resolve():
         raise ValueError("a model cannot be exported into its own folder")
     with replacing(out) as stage:
@@ -130,7 +147,7 @@ def _export_folder(model: Model, to: str, out: Path, overwrite: bool) -> None:
         others = [name for name in os.listdir(out) if not name.startswith(".minibook-")]
         if others and not overwrite:
             raise FileExistsError(f"{out} is not empty: choose another folder, or add --overwrite")
-        _write_card(_fill(model, to, stage), to, stage)
+        _write_card(fill(stage), to, stage)
         written = os.listdir(stage)
         _check_replaceable(written, ours, to, out)
     for name in ours.difference(written):
@@ -154,19 +171,26 @@ def _export_onnx(model: Model, out: Path, overwrite: bool) -> None:
     with replacing_file(out) as path:
         from minibook.app.exchange.onnx import write_onnx
 
-        lm = _open(model, "onnx")
-        for name in ("onnx", "onnxscript", "onnx_ir"):
-            require(name, extra="onnx", purpose="exporting to ONNX")
-        write_onnx(lm, path)
+        write_onnx(_open(model, "onnx"), path)
         _check_file(out, overwrite)  # one may have appeared meanwhile
 
 # %% ../../../nbs/toolbox/app/tasks/export.ipynb #7d0279d9
-def export(model: Model, out: str | Path, *, to: str, overwrite: bool = False) -> None:
-    """Write a model, a saved one or one on the Hub as an `hf` or `minibook` folder, or `onnx`."""
+def export(
+    model: Model, out: str | Path, *, to: str, overwrite: bool = False,
+    title: str = "", prompt: str = "", language: str = "",
+) -> None:  # fmt: skip
+    """Write a model as an `hf` or `minibook` folder, an `onnx` file, or a web `page`."""
     if to not in FORMATS:
         raise ValueError(f"there is no format called {to!r}; choose from {', '.join(FORMATS)}")
+    if to != "page" and (title or prompt or language):
+        raise ValueError(f"title, prompt and language are settings of a page, not of {to}")
     check_named(out)
     if to == "onnx":
         _export_onnx(model, Path(out), overwrite)
+    elif to == "page":
+        fill = partial(_fill_page, model, title, prompt, language or reader_language())
+        _export_folder(model, to, Path(out), overwrite, fill)
+        note = say("A model can repeat its training text, so whoever gets the page may read it.")
+        logging.getLogger("minibook").warning(note)
     else:
-        _export_folder(model, to, Path(out), overwrite)
+        _export_folder(model, to, Path(out), overwrite, partial(_fill, model, to))

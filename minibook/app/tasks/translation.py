@@ -28,6 +28,7 @@ from ..train.run import Run, train
 from ..train.splitting import held_out, key_of
 from ...batching import IGNORE
 from ...embeddings import group_by_length
+from ...files.phrases import say
 from ...files.plain import normalize_text
 from ...subwords import BPETokenizer
 from minibook.translation import (
@@ -115,12 +116,14 @@ def prepare_pairs(rows: Sequence[Sequence[str]]) -> PairCorpus:
     tokenizer = train_pair_tokenizer(train_pairs[:_MOST_FOR_TOKENIZER], vocab_size)
     train, val = _fitting(tokenizer, train_pairs), _fitting(tokenizer, val_pairs)
     empty, long = len(rows) - len(pairs), len(pairs) - len(train) - len(val)
-    too_long = f"{long:,} with over {LONGEST} tokens on a side"
     if not train or not val:
+        too_long = f"{long:,} with over {LONGEST} tokens on a side"
         raise ValueError(f"too few pairs are left: of {len(pairs):,}, there are {too_long}")
-    used = f"{len(train):,} pairs to train on and {len(val):,} held out"
-    level = logging.WARNING if empty or long else logging.INFO
-    _log.log(level, "%s; left out: %s with an empty side, %s", used, f"{empty:,}", too_long)
+    note = say(
+        "{train:,} pairs to train on and {val:,} held out; left out: {empty:,} with an empty side, "
+        "{long:,} with over {most} tokens on a side"
+    ).format(train=len(train), val=len(val), empty=empty, long=long, most=LONGEST)
+    _log.log(logging.WARNING if empty or long else logging.INFO, note)
     counts = {"train_pairs": len(train), "val_pairs": len(val)}
     return PairCorpus(tokenizer, train, val, counts | {"empty_pairs": empty, "long_pairs": long})
 
@@ -145,7 +148,9 @@ class Translator(Saved[Seq2Seq, PairTokenizer]):
         written = translate_ids(self.model, self.tokenizer, list(chain(*parts)), num_beams)
         cut = sum(ids[-1] != self.tokenizer.end for ids in written)
         if cut:
-            _log.warning("translations that did not end, and were cut at the length cap: %d", cut)
+            _log.warning(
+                say("translations that did not end, and were cut at the length cap: {n}", n=cut)
+            )
         texts = map(self.tokenizer.decode, written)
         return [" ".join(islice(texts, len(each))) for each in parts]
 

@@ -15,10 +15,10 @@ from typing import TypeVar
 
 import numpy as np
 import torch
-from .splitting import CHUNK, IN_MEMORY, Chunks, Split, as_texts
 from torch import Tensor
 
 from ..models.tokenizers import MAX_VOCABULARY, encode_all, vocabulary_of
+from .splitting import CHUNK, IN_MEMORY, Chunks, Split, as_texts
 from ...batching import Batch, all_windows, windows_at
 from ...files.text import Source
 from ...subwords import JamoTokenizer, Tokenizer, train_bpe
