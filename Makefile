@@ -20,7 +20,7 @@ run: .venv/with-package
 # The chapters run as a reader runs them, in an environment of their own, one on each core.
 test: .venv/with-test .venv/reader/with-lab
 	$(PYTEST) -m reader
-	$(SCRATCH) $(NBDEV_TEST) --n_workers 2 --skip_file_re '^[_.0-9]'
+	$(SCRATCH) $(NBDEV_TEST) --n_workers 2 --skip_file_re '^[_.0-9A-Z]'
 	$(PYTEST)
 
 lab: .venv/with-lab

@@ -20,6 +20,9 @@ parts:
   - caption: Transfer
     chapters:
       - glob: nbs/5_transfer/*
+  - caption: Appendix
+    chapters:
+      - glob: nbs/appendix/*
   - caption: Reference
     chapters:
       - file: nbs/reference/glossary
@@ -56,9 +59,20 @@ parts:
               - file: nbs/toolbox/show/panels
               - file: nbs/toolbox/show/reports
               - file: nbs/toolbox/show/exercises
+          - file: nbs/toolbox/support/about
+            sections:
+              - file: nbs/toolbox/support/contracts
+              - file: nbs/toolbox/support/refusals
+              - file: nbs/toolbox/support/merging
+              - file: nbs/toolbox/support/rows
           - file: nbs/toolbox/app/models/about
             sections:
+              - file: nbs/toolbox/app/models/jamo
+              - file: nbs/toolbox/app/models/tokenizer_json
               - file: nbs/toolbox/app/models/tokenizers
+              - file: nbs/toolbox/app/models/plan
+              - file: nbs/toolbox/app/models/fast_optimizer
+              - file: nbs/toolbox/app/models/even_optimizer
               - file: nbs/toolbox/app/models/optimizers
               - file: nbs/toolbox/app/models/recipes
               - file: nbs/toolbox/app/models/kinds
@@ -67,9 +81,11 @@ parts:
               - file: nbs/toolbox/app/models/predictor
               - file: nbs/toolbox/app/models/decoding
               - file: nbs/toolbox/app/models/language
+              - file: nbs/toolbox/app/models/translating
           - file: nbs/toolbox/app/train/about
             sections:
               - file: nbs/toolbox/app/train/splitting
+              - file: nbs/toolbox/app/train/families
               - file: nbs/toolbox/app/train/corpus
               - file: nbs/toolbox/app/train/processes
               - file: nbs/toolbox/app/train/checkpoint

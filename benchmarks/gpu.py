@@ -14,7 +14,7 @@ from benchmarks import nanogpt
 from benchmarks.generation import compare
 from benchmarks.record import record
 from minibook.app.tasks.words import sentences_of
-from minibook.translation import split_pairs
+from minibook.app.train.families import split_pairs
 
 Rows = Iterator[tuple[str, float, str]]  # name, seconds, result
 ON_GPU: dict[str, Any] = {"device": "cuda", "progress": False}

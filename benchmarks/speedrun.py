@@ -12,23 +12,17 @@ from torch import Tensor, nn
 from benchmarks.kneser_ney import KneserNey
 from benchmarks.record import SEEDS, record
 from benchmarks.texts import real_texts
+from minibook.app.models.fast_optimizer import Adam
 from minibook.app.models.kinds import KINDS
 from minibook.app.models.optimizers import ResumableFast
+from minibook.app.models.plan import make_plan, warm_start
 from minibook.app.models.recipes import Budget, Recipe
 from minibook.app.tasks.text import make_recipe
 from minibook.app.train.corpus import Corpus, prepare_corpus
 from minibook.attention import SelfAttention
 from minibook.batching import random_batches, train_val_split
 from minibook.gpt import Block
-from minibook.speedrun import (
-    Adam,
-    FastGPT,
-    frequencies,
-    make_plan,
-    sampled_loss,
-    shuffled_batches,
-    warm_start,
-)
+from minibook.speedrun import FastGPT, frequencies, sampled_loss, shuffled_batches
 from minibook.training import batch_loss, train_steps, whole_loss
 
 SHORT = [
@@ -100,9 +94,10 @@ def fast_without(off: Collection[str], corpus: Corpus, budget: Budget, seed: int
     if "rotary positions" in off:
         weights = remove_rotary(model)
         optimizer.blocks = Adam(weights, plan.block_rate)
-        optimizer.average.weights += weights  # the list whose slopes are cleared
+        optimizer.average.weights += weights  # the list whose gradients are cleared
     if "attention" in off:
-        model.blocks[0].attention = Silent()
+        for block in cast(list[Block], model.blocks):
+            block.attention = Silent()
         optimizer.blocks = Adam(model.blocks.parameters(), plan.block_rate)
     deal = random_batches if "dealt windows" in off else shuffled_batches
     batches = deal(corpus.train, plan.batch_size, plan.config.block_size, seed)
@@ -144,7 +139,8 @@ def main() -> None:
     short |= {f"+ {name}": SHORT[i + 1 :] + LONG for i, name in enumerate(SHORT)}
     long = {"all of the above": LONG} | {f"+ {name}": LONG[i + 1 :] for i, name in enumerate(LONG)}
     short["(the same without attention)"] = ["attention", *LONG]
-    long["(the same without rotary)"] = ["rotary positions"]
+    long["(all three, without rotary)"] = ["rotary positions"]
+    long["(all three, without attention)"] = ["attention"]
     rows = []
     for run, rungs, corpora, seconds in [
         ("short", short, texts, SHORT_SECONDS),

@@ -10,9 +10,12 @@ from typing import Any
 import tokenizers
 
 from benchmarks.record import record
+from minibook.app.models.jamo import JamoTokenizer
+from minibook.app.models.tokenizer_json import to_tokenizers_json
 from minibook.app.models.tokenizers import encode_all
 from minibook.files.datasets import load_chats, load_reviews
-from minibook.subwords import BPETokenizer, JamoTokenizer, to_tokenizers_json, train_bpe, utf8
+from minibook.subwords import BPETokenizer, train_bpe
+from minibook.support.merging import utf8
 from minibook.tokenizer import CharTokenizer
 
 VOCAB_SIZE, REPEATS = 256 + 8000, 3
@@ -46,7 +49,7 @@ def row(task: str, by: str, text: str, times: Times, tokens: int) -> dict[str, A
     measured = {
         "task": task,
         "by": by,
-        "bytes": len(utf8(text)),
+        "utf8_bytes": len(utf8(text)),
         "characters": len(text),
         "tokens": tokens,
         "seconds": round(times[0], 4),

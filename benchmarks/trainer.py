@@ -19,7 +19,8 @@ NAME, STEPS, ROWS_IN_STEP = "distilbert/distilgpt2", 14, 8
 RUNS = ["Trainer, padded", "Trainer, grouped by length", "finetune", "finetune, LoRA rank 8"]
 METHOD = (
     f"DistilGPT2 in float32 on NSMC's reviews, {STEPS} steps. Both sides put an end token around"
-    " each row, learn from\nreal tokens only, clip the slopes, and use fused AdamW and no dropout."
+    " each row, learn from\nreal tokens only, clip the gradients, and use fused AdamW and"
+    " no dropout."
     f" Trainer takes its default {ROWS_IN_STEP} rows a step,\npadded to the longest; `finetune` is"
     " set to about as many real tokens. Speed is over the training steps.\nMemory is the whole"
     " process's peak, and for `finetune` includes held-out checks and the best weights."

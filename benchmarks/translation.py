@@ -13,9 +13,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from benchmarks import torch_transformer
 from benchmarks.record import record
 from minibook.app.tasks.translation import prepare_pairs, train_translator
+from minibook.app.train.families import split_pairs
 from minibook.files.datasets import fetch
 from minibook.files.text import load_pairs
-from minibook.translation import Pair, split_pairs
+from minibook.translation import Pair
 
 SECONDS = 300
 Translate = Callable[[list[str]], list[str]]

@@ -12,6 +12,7 @@ from book.first_cell import first_cell
 from book.notebook_cells import DIRECTIVE, visible_cells
 from book.wheel import write_wheel
 from minibook.files.phrases import LANGUAGES
+from scripts.run_notebooks import find_chapters
 
 LINK = re.compile(r"\[([^\[\]]*)\]\(([\w./-]+\.ipynb)(#[^)\s]*)?\)")
 FLAGS = {"real_data", "peers"}  # these directives become tags
@@ -26,7 +27,7 @@ Json = dict[str, Any]
 
 def sources() -> list[Path]:
     """The notebooks that are handed out."""
-    return [*sorted(ROOT.glob("nbs/[0-9]*/[0-9]*.ipynb")), *ROOT.glob("nbs/playground.ipynb")]
+    return [*find_chapters(), ROOT / "nbs/playground.ipynb"]
 
 
 def relink(text: str, path: Path, address: Address | None) -> str:

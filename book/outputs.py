@@ -89,11 +89,12 @@ class Outputs:
         self.notebook, self.in_code, package = notebook, translated, catalog(language, "package")
         code = ["".join(cell["source"]) for cell in notebook["cells"] if is_example(cell)]
         results = [path for path in loaded_files("\n".join(code)) if path.suffix == ".json"]
-        self.own = [phrase for each in code for phrase in phrases_in(each)]
         loaded = [json.loads(path.read_bytes()) for path in results]
+        # A key of some results stays English in the code, which looks it up, but not in a table.
+        keys = {key for each in loaded for row in each["rows"] for key in row}
+        self.own = [phrase for each in code for phrase in phrases_in(each) if phrase not in keys]
         self.results = list(_strings([[each["method"], each["rows"]] for each in loaded]))
         self.leads = sorted({lead for each in code for lead in leads_in(each)}, key=len)[::-1]
-        # A string that is a key of some results stays English in the code, but not in their table.
         known = package | catalog(language, "results")
         known |= {each: translated(each) for each in self.own if translated(each) != each}
         phrases = [*self.own, *self.results, *package]

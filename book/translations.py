@@ -75,6 +75,8 @@ def problems(language: str) -> Iterator[str]:
 def write_catalog(catalog: Catalog, path: Path) -> None:
     for message in catalog:
         message.flags &= {"fuzzy"}  # Babel takes the "% o" of "83% of" for a format
+        if not message.fuzzy:
+            message.user_comments.clear()  # the English that it replaced, read back as a comment
     written = io.BytesIO()
     write_po(written, catalog, 100, omit_header=True, ignore_obsolete=True, include_previous=True)
     path.parent.mkdir(parents=True, exist_ok=True)

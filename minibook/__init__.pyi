@@ -1,4 +1,6 @@
 # The public names. `x as x` is how a stub says that it passes a name on.
+from .app.exchange.gpt2 import to_gpt2 as to_gpt2
+from .app.models.jamo import JamoTokenizer as JamoTokenizer
 from .app.models.kinds import add_kind as add_kind
 from .app.models.language import LanguageModel as LanguageModel
 from .app.models.recipes import adamw_recipe as adamw_recipe
@@ -45,12 +47,11 @@ from .files.text import open_texts as open_texts
 from .finetuning import LoRA as LoRA
 from .finetuning import add_lora as add_lora
 from .finetuning import merge_lora as merge_lora
-from .gpt import GPTConfig as GPTConfig
-from .gpt import MiniGPT as MiniGPT
 from .mlp import MLPConfig as MLPConfig
 from .mlp import MLPLanguageModel as MLPLanguageModel
+from .pretrained import GPTConfig as GPTConfig
+from .pretrained import MiniGPT as MiniGPT
 from .pretrained import from_gpt2 as from_gpt2
-from .pretrained import to_gpt2 as to_gpt2
 from .sampling import make_filters as make_filters
 from .sampling import next_probs as next_probs
 from .sampling import sample as sample
@@ -61,7 +62,6 @@ from .search import sample_many as sample_many
 from .speedrun import FastConfig as FastConfig
 from .speedrun import FastGPT as FastGPT
 from .subwords import BPETokenizer as BPETokenizer
-from .subwords import JamoTokenizer as JamoTokenizer
 from .subwords import train_bpe as train_bpe
 from .tokenizer import CharTokenizer as CharTokenizer
 from .tokenizer import OpenTokenizer as OpenTokenizer

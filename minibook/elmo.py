@@ -128,7 +128,7 @@ def questions(model: TwoWayModel, batch: Sentences) -> tuple[Tensor, Tensor]:
 
 def two_way_loss(model: TwoWayModel, frequency: Tensor, batch: Sentences) -> Tensor:
     features, targets = questions(model, batch)
-    share = frequency / 2  # since each word is asked for twice
+    share = frequency / 2  # each word is a target twice, so only half are fresh draws
     return sampled_softmax(model.head, share, features, targets, among=targets)
 
 # %% ../nbs/4_meaning/16_elmo.ipynb #cf52d296

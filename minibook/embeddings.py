@@ -19,6 +19,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from .batching import IGNORE, Batch, seeded
+from .support.refusals import check_common_words
 
 # %% ../nbs/4_meaning/14_embeddings.ipynb #2246cbbd
 def cosine(a: Tensor, b: Tensor) -> Tensor:
@@ -96,16 +97,13 @@ def common_words(sentences: Iterable[Sequence[str]], min_count: int) -> dict[str
     """The count of each word that occurs `min_count` times or more, commonest first."""
     counts = Counter(chain.from_iterable(sentences))
     common = Counter({word: n for word, n in counts.items() if n >= min_count})
-    if len(common) < 2:
-        found = f"of its {len(counts):,} different words, {len(common)} reach it"
-        advice = "give more text, or lower min-count"
-        raise ValueError(f"the text is too small for a min-count of {min_count}: {found}; {advice}")
+    check_common_words(counts, common, min_count)  # refuses a text with too few
     return dict(common.most_common())
 
 # %% ../nbs/4_meaning/14_embeddings.ipynb #674bdc8d
 def pad(rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
     """`rows` in one tensor, (B, T, ...), and the mask of the places that are real, (B, T)."""
-    x = nn.utils.rnn.pad_sequence(list(rows), batch_first=True)
+    x = nn.utils.rnn.pad_sequence(list(rows), batch_first=True)  # B before T
     lengths = torch.tensor([len(row) for row in rows])
     return x, (torch.arange(x.size(1)) < lengths[:, None]).to(x.device)
 

@@ -13,12 +13,12 @@ from torch import Tensor, nn
 
 from .attention import SelfAttention
 from .bigram import NextTokenModel
+from .support.refusals import check_gpt_sizes
 
 # %% ../nbs/2_context/09_gpt.ipynb #e0f59694
-def feed_forward(width: int, gelu: bool = False) -> nn.Sequential:
+def feed_forward(width: int) -> nn.Sequential:
     """An MLP that works on each position alone: (B, T, C) -> (B, T, C)."""
-    bend = nn.GELU("tanh") if gelu else nn.ReLU()  # ReLU until chapter 18
-    return nn.Sequential(nn.Linear(width, 4 * width), bend, nn.Linear(4 * width, width))
+    return nn.Sequential(nn.Linear(width, 4 * width), nn.ReLU(), nn.Linear(4 * width, width))
 
 # %% ../nbs/2_context/09_gpt.ipynb #ff9793dd
 class Block(nn.Module):
@@ -69,20 +69,15 @@ class GPTConfig:
     heads: int = 4
     layers: int = 2
     dropout: float = 0.0
-    gelu: bool = False  # these two stay off until chapter 18
-    tied: bool = False
 
     def __post_init__(self) -> None:
-        if min(self.vocab_size, self.block_size, self.width, self.heads, self.layers) < 1:
-            raise ValueError(f"every size must be 1 or more: {self}")
-        if self.width % self.heads:
-            raise ValueError(f"a width of {self.width} cannot be cut into {self.heads} heads")
+        check_gpt_sizes(self)  # refuses, say, a width that the heads cannot share
 
 # %% ../nbs/2_context/09_gpt.ipynb #dcf209df
 def start_small(layer: nn.Module) -> None:
     """Give a layer small random weights, and a bias of zero."""
     if isinstance(layer, nn.Linear | nn.Embedding):
-        nn.init.normal_(layer.weight, std=0.02)
+        nn.init.normal_(layer.weight, std=0.02)  # random, with that standard deviation
     if isinstance(layer, nn.Linear) and layer.bias is not None:
         nn.init.zeros_(layer.bias)
 
@@ -98,19 +93,15 @@ class MiniGPT(Transformer):
         self.dropout = nn.Dropout(config.dropout)
         self.blocks = nn.Sequential()
         for _ in range(config.layers):
-            think = feed_forward(C, config.gelu).append(nn.Dropout(config.dropout))
-            self.blocks.append(
-                Block(SelfAttention(C, config.heads), think, partial(nn.LayerNorm, C))
-            )
+            think = feed_forward(C).append(nn.Dropout(config.dropout))
+            attention = SelfAttention(C, config.heads)
+            self.blocks.append(Block(attention, think, partial(nn.LayerNorm, C)))
         self.norm = nn.LayerNorm(C)
-        self.head = nn.Linear(C, config.vocab_size, bias=not config.tied)
-        if config.tied:
-            self.head.weight = self.token_embedding.weight
+        self.head = nn.Linear(C, config.vocab_size)
         self.apply(start_small)  # to every layer inside
 
     def embed(self, idx: Tensor, start: int = 0) -> Tensor:
-        """The vectors of a window's tokens, from position `start` on (0 until chapter 10)."""
+        """The vectors of a window's tokens, from position `start` on."""
         positions = torch.arange(start, idx.size(1), device=idx.device)
-        return self.dropout(
-            self.token_embedding(idx[:, start:]) + self.position_embedding(positions)
-        )
+        x = self.token_embedding(idx[:, start:]) + self.position_embedding(positions)
+        return self.dropout(x)  # (B, T, C)

@@ -12,11 +12,13 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from .support.refusals import check_filters
+
 # %% ../nbs/1_next_character/04_sampling.ipynb #9d64b20f
 def draw(probs: Tensor, generator: torch.Generator | None = None) -> Tensor:
     """Pick one id from each row of `probs`, each with its own probability."""
     ends = probs.cumsum(dim=-1)  # (B, V): running totals
-    chance = torch.rand(len(probs), 1, generator=generator, device=probs.device)  # (B, 1)
+    chance = torch.rand(len(probs), 1, generator=generator, device=probs.device)  # from 0 to 1
     dart = (1 - chance) * ends[:, -1:]  # above 0, and at most the last end
     return torch.searchsorted(ends, dart)  # (B, 1): the first end at or past the dart
 
@@ -80,12 +82,7 @@ def make_filters(
     temperature: float = 1.0, top_k: int | None = None, top_p: float | None = None
 ) -> list[Filter]:
     """The filters for these settings, in the usual order."""
-    if not 0 <= temperature <= 1e9:
-        raise ValueError(f"temperature must be a number from 0 to 1e9, not {temperature}")
-    if top_k is not None and top_k < 0:
-        raise ValueError(f"top-k must be 0 or more, not {top_k}")
-    if top_p is not None and not 0 <= top_p <= 1:
-        raise ValueError(f"top-p must be a number from 0 to 1, not {top_p}")
+    check_filters(temperature, top_k, top_p)  # refuses, say, a negative temperature
     filters: list[Filter] = [partial(apply_temperature, temperature=temperature)]
     if top_k:  # 0, like None, keeps every token
         filters.append(partial(keep_top_k, k=top_k))

@@ -5,15 +5,16 @@ __all__ = ['Accumulating', 'in_bfloat16']
 
 # %% ../nbs/5_transfer/20_scaling.ipynb #4592661e
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from .training import AnyBatch, Optimizer
+from .support.contracts import Optimizer
 
 # %% ../nbs/5_transfer/20_scaling.ipynb #0bc8f6e2
 class Accumulating:
-    """Wraps an optimizer, so that the slopes of `parts` batches add up to one step."""
+    """Wraps an optimizer, so that the gradients of `parts` batches add up to one step."""
 
     def __init__(self, optimizer: Optimizer, parts: int) -> None:
         self.optimizer, self.parts, self.seen = optimizer, parts, 0
@@ -28,12 +29,10 @@ class Accumulating:
             self.optimizer.step()
 
 # %% ../nbs/5_transfer/20_scaling.ipynb #f812fb09
-def in_bfloat16(
-    loss_of: Callable[[AnyBatch], Tensor], device: torch.device
-) -> Callable[[AnyBatch], Tensor]:
+def in_bfloat16(loss_of: Callable[[Any], Tensor], device: torch.device) -> Callable[[Any], Tensor]:
     """The same loss, with its matrix products worked out in 16 bits."""
 
-    def mixed(batch: AnyBatch) -> Tensor:
+    def mixed(batch: Any) -> Tensor:
         with torch.autocast(device.type, torch.bfloat16):
             return loss_of(batch)
 

@@ -3,11 +3,9 @@
 # %% auto #0
 __all__ = ['Pair', 'Encoded', 'Memory', 'PairTokenizer', 'train_pair_tokenizer', 'Pairs', 'make_batch', 'pair_batches',
            'OpenAttention', 'EncoderBlock', 'DecoderBlock', 'WaveEmbedding', 'Seq2SeqConfig', 'Seq2Seq',
-           'translation_loss', 'even_out', 'EvenAdamW', 'SourcePredictor', 'write_greedily', 'length_cap',
-           'translate_ids', 'families', 'split_pairs']
+           'translation_loss', 'SourcePredictor']
 
 # %% ../nbs/5_transfer/17_translation.ipynb #8d169590
-import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -18,13 +16,11 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from .attention import SelfAttention
-from .bigram import evaluating
-from .cache import CachedAttention, select_rows
-from .embeddings import batches_by_length, group_by_length, pad, padded
+from .cache import CachedAttention
+from .embeddings import batches_by_length, pad, padded
 from .gpt import Block, feed_forward
-from .sampling import keep_best
-from .search import Stop, beam_search, sample_many, stop_at
 from .subwords import BPETokenizer, train_bpe
+from .support.rows import select_rows
 
 Pair = tuple[str, str]  # source and target
 
@@ -82,7 +78,7 @@ class OpenAttention(SelfAttention):
     """Gathers from every real position of the source."""
 
     def gather(self, q: Tensor, k: Tensor, v: Tensor, mask: Tensor) -> Tensor:
-        y = F.scaled_dot_product_attention(q, k, v, attn_mask=mask[:, None, None])
+        y = F.scaled_dot_product_attention(q, k, v, attn_mask=mask[:, None, None])  # (B, 1, 1, S)
         return self.out(y.transpose(1, 2).flatten(2))
 
 
@@ -181,37 +177,6 @@ def translation_loss(model: nn.Module, batch: Sequence[Tensor], smoothing: float
     logits = model(source, mask, given).flatten(0, 1)
     return F.cross_entropy(logits, targets.flatten(), label_smoothing=smoothing)
 
-# %% ../nbs/5_transfer/17_translation.ipynb #8b1c3931
-def even_out(step: Tensor) -> Tensor:
-    """A matrix with the directions of `step`, all at a strength of very roughly 1."""
-    if step.size(0) > step.size(1):  # the flat way round is cheaper
-        return even_out(step.T).T
-    x = step / (step.norm() + 1e-12)
-    for _ in range(3):  # each round boosts the weak directions, and holds back the strong
-        square = x @ x.T
-        x = 3.4445 * x + (2.0315 * square @ square - 4.775 * square) @ x
-    return x
-
-# %% ../nbs/5_transfer/17_translation.ipynb #3639528d
-class EvenAdamW(torch.optim.AdamW):
-    def __init__(self, model: Seq2Seq) -> None:
-        inside = [*model.encoder.parameters(), *model.decoder.parameters()]
-        matrices = [w for w in inside if w.ndim == 2]
-        others = [w for w in model.parameters() if not any(w is each for each in matrices)]
-        evened: dict[str, Any] = {"params": matrices, "lr": 0.02, "weight_decay": 0.0}
-        super().__init__(
-            [evened, {"params": others}], lr=0.006, betas=(0.8, 0.98), weight_decay=0.3, fused=True
-        )
-
-    @torch.no_grad()
-    def step(self, closure: None = None) -> None:  # type: ignore[override]
-        matrices, rate = self.param_groups[0]["params"], self.param_groups[0]["lr"]
-        before = [w.clone() for w in matrices]
-        super().step()
-        for w, old in zip(matrices, before):
-            size = rate * max(1, w.size(0) / w.size(1)) ** 0.5
-            w.copy_(old * (1 - 0.3 * rate) + size * even_out(w - old))  # with weight decay
-
 # %% ../nbs/5_transfer/17_translation.ipynb #f0724cef
 class SourcePredictor:
     """Predicts the next target token of each row, for targets that grow a token at a time."""
@@ -234,71 +199,3 @@ class SourcePredictor:
         self.memories = [(k[rows], v[rows], mask[rows]) for k, v, mask in self.memories]
         for cache in self.caches:
             select_rows(cache, rows)
-
-# %% ../nbs/5_transfer/17_translation.ipynb #0947abf3
-def write_greedily(
-    predict: SourcePredictor, start: int, caps: list[int], stop: Stop
-) -> list[list[int]]:
-    written: list[list[int]] = [[] for _ in caps]
-    rows = list(range(len(caps)))  # those that are still being written
-    while rows:
-        so_far, room = [[start, *written[row]] for row in rows], max(caps) - len(written[rows[0]])
-        for i, token in sample_many(predict, so_far, min(4, room), [keep_best], stop=stop):
-            written[rows[i]].append(token)
-        done = [len(written[row]) >= caps[row] or stop(written[row]) for row in rows]
-        going = [i for i in range(len(rows)) if not done[i]]
-        predict.select(torch.tensor(going, dtype=torch.long))
-        rows = [rows[i] for i in going]
-    return [ids[:cap] for ids, cap in zip(written, caps)]
-
-# %% ../nbs/5_transfer/17_translation.ipynb #22910a96
-def length_cap(model: Seq2Seq, source: Sequence[int]) -> int:
-    return min(model.config.block_size, 2 * len(source) + 32)
-
-
-def translate_ids(
-    model: Seq2Seq, tokenizer: PairTokenizer, sources: Sequence[Sequence[int]], num_beams: int = 1
-) -> list[list[int]]:
-    """The target ids for each source. They finish with `<end>`, unless the cap came first."""
-    start, stop = tokenizer.start, stop_at([tokenizer.end], [], tokenizer.decode)
-    caps = [length_cap(model, source) for source in sources]
-    written: dict[int, list[int]] = {}
-    with evaluating(model):
-        for rows in group_by_length(range(len(sources)), caps, 4096 if num_beams == 1 else 0):
-            predict = SourcePredictor(model, [sources[row] for row in rows])
-            if num_beams == 1:
-                batch = write_greedily(predict, start, [caps[row] for row in rows], stop)
-                written.update(zip(rows, batch))
-            else:
-                best = beam_search(predict, [start], caps[rows[0]], num_beams, stop=stop)[0]
-                written[rows[0]] = list(best.tokens)
-    return [written[row] for row in range(len(sources))]
-
-# %% ../nbs/5_transfer/17_translation.ipynb #80a9b793
-def families(pairs: Sequence[Pair]) -> list[list[Pair]]:
-    """`pairs` in groups, such that no sentence occurs in two groups."""
-    leader: dict[str, str] = {}
-
-    def find(sentence: str) -> str:  # follow the leaders to the one that leads itself
-        while leader.setdefault(sentence, sentence) != sentence:
-            leader[sentence] = leader[leader[sentence]]  # a short cut for next time
-            sentence = leader[sentence]
-        return sentence
-
-    for source, target in pairs:
-        leader[find(source)] = find(target)
-    groups: dict[str, list[Pair]] = {}
-    for pair in pairs:
-        groups.setdefault(find(pair[0]), []).append(pair)
-    return list(groups.values())
-
-# %% ../nbs/5_transfer/17_translation.ipynb #544d1ddc
-def split_pairs(pairs: Sequence[Pair], held_out: int) -> tuple[list[Pair], list[Pair]]:
-    """Pairs to train on, and about `held_out` others that share no sentence with them."""
-    groups = families(pairs)
-    train: list[Pair] = []
-    test: list[Pair] = []
-    random.Random(0).shuffle(groups)
-    for group in groups:
-        (test if len(test) < held_out and len(group) <= len(pairs) // 4 else train).extend(group)
-    return train, test

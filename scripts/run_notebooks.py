@@ -34,7 +34,8 @@ def find_notebooks(folder: Path = ROOT / "nbs") -> list[Path]:
 
 
 def find_chapters() -> list[Path]:
-    return [path for path in find_notebooks() if path.stem[0].isdigit()]
+    """The chapters, such as 09_gpt, and the appendices, such as A_backprop."""
+    return [path for path in find_notebooks() if re.match(r"(\d\d|[A-Z])_", path.stem)]
 
 
 def read(path: Path) -> NotebookNode:

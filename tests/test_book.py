@@ -91,8 +91,8 @@ def imported_parts(source, package):
 
 
 def importable_from(part):
-    """A chapter may use earlier chapters. `files` and `show` use none. Only `app` uses all."""
-    toolbox = {"files", "show"}
+    """A chapter may use earlier chapters. `files`, `show` and `support` none, and `app` all."""
+    toolbox = {"files", "show", "support"}
     if part in toolbox:
         return toolbox
     if part == "app":  # a command takes public names from the package, which imports them late

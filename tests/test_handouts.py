@@ -11,7 +11,7 @@ import nbformat
 import pytest
 
 from book.address import BRANCH, FOLDER, SETTING, Address, public_address
-from book.catalogs import ROOT
+from book.catalogs import ROOT, translate
 from book.first_cell import NEEDS
 from book.handouts import handout, main, relink, sources
 from book.wheel import PROJECT, WHEEL
@@ -39,7 +39,7 @@ def texts(notebook, kind):
 
 def test_every_chapter_and_the_playground_are_handed_out():
     names = [path.stem for path in sources()]
-    assert [name[:2] for name in names[:-1]] == [f"{number:02}" for number in range(21)]
+    assert [name[:2] for name in names[:-1]] == [*(f"{number:02}" for number in range(21)), "A_"]
     assert names[-1] == "playground" and NEEDS.keys() <= set(names)
 
 
@@ -51,7 +51,7 @@ def test_a_handout_has_the_visible_code_and_links_to_the_site(path, language):
     assert notebook.cells[0].source == first and f'"{ADDRESS.site}/{FOLDER}/{WHEEL}"' in first
     assert f'os.environ["MINIBOOK_LANGUAGE"] = "{language}"' in first
 
-    original = texts(nbformat.read(path, as_version=4), "code")
+    original = texts(read(translate(json.loads(path.read_bytes()), path, language)), "code")
     for_tools = re.compile(r"(?m)^#\|.*|  # fmt: skip")
     shown = [for_tools.sub("", each).strip() for each in original if "#| hide" not in each]
     assert code == [each for each in shown if each]

@@ -148,7 +148,7 @@ function sensesView(view, { maps, word, around, senses, glosses }, choose) {
     const parts = around[chosen].flatMap((part) => [element("b", "word", word), part]).slice(1);
     const keys = names.map((name, kind) => {
       const icon = shape("svg", { viewBox: "-5 -5 10 10", "aria-hidden": true }, marker(kind, { x: 0, y: 0 }));
-      return element("span", kind === kinds[chosen] ? "key mb-meant" : "key", icon, name);
+      return element("span", kind === kinds[chosen] ? "key meant" : "key", icon, name);
     });
     view.replaceChildren(
       element("div", "quote", element("div", "sentence", ...parts), element("div", "gloss", glosses[chosen] ?? "")),

@@ -121,6 +121,7 @@ def plot_tables(
     cell = min(0.5, 5.8 / (len(tables) * len(columns)))  # inches
     size = 1.6 + len(tables) * (0.2 + cell * len(columns)), 1 + cell * len(rows)
     with canvas(*size) as figure:
+        figure.set_layout_engine("compressed")  # the usual one misplaces labels beside square cells
         axes = figure.subplots(1, len(tables), squeeze=False)[0]
         for ax, title, array in zip(axes, tables, arrays):
             image = ax.imshow(array, cmap="Blues", vmin=low, vmax=high)

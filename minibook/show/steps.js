@@ -44,7 +44,7 @@ function side(name, example, number) {
   const last = example[other].at(-1);
   const theirs = [...last.given, last.added];
   const chip = (token, position) => {
-    return element("span", token === theirs[position] ? "chip" : "chip mb-parted", token);
+    return element("span", token === theirs[position] ? "chip" : "chip parted", token);
   };
   const ended = number > steps.length;
   const count = { number, last: steps.length };
@@ -57,7 +57,7 @@ function side(name, example, number) {
   const next = element("span", "rule", rule, " ", element("b", "fed", fed));
   return element(
     "div",
-    ended ? "half mb-ended" : "half",
+    ended ? "half ended" : "half",
     element("div", "title", element("b", "phase", title), element("span", "progress", progress)),
     section(say("The decoder is given"), given),
     section(say("It attends to the source"), shadedSource(example.source, step.attention)),
@@ -70,7 +70,7 @@ function side(name, example, number) {
 function draw(example, number) {
   const halves = element("div", "halves", ...Object.keys(SIDES).map((name) => side(name, example, number)));
   const note = halves.querySelector(".mb-parted")
-    ? [element("span", "chip mb-parted", say("Marked")), " ", say("tokens differ between the two sides.")]
+    ? [element("span", "chip parted", say("Marked")), " ", say("tokens differ between the two sides.")]
     : [say("So far, the two sides agree.")];
   return [halves, element("div", "footnote", ...note)];
 }

@@ -168,7 +168,7 @@ function drawBeams(data, sliders) {
   const tree = shape("svg", { viewBox, role: "img", "aria-label": say("The beams at each step") }, ...twigs);
   const rows = columns.at(-1).map((beam) => bar(beam.text, Math.exp(beam.logProb)));
   const note = element("div", "note", say("The beams at this step, and the probability of each"));
-  return [tree, note, element("div", "bars mb-wide", ...rows)];
+  return [tree, note, element("div", "bars wide", ...rows)];
 }
 
 export default explorer((view, data, sliders) => {

@@ -46,7 +46,7 @@ def chapter_10(read_at):
 
 
 def chapter_12(random, train_bpe, plain_merges, plain_encode, WORD, awkward):
-    from minibook.subwords import _merge_many, _merge_one
+    from minibook.support.merging import _merge_many, _merge_one
 
     rng = random.Random(0)
     # Few letters make many ties, runs and overlaps. Training goes on until no pair is left.
@@ -59,7 +59,7 @@ def chapter_12(random, train_bpe, plain_merges, plain_encode, WORD, awkward):
             expected, words = plain_encode(other, small.merges), WORD.findall(other)
             assert small.encode(other) == expected
             assert [i for ids in _merge_many(words, small.merges) for i in ids] == expected
-            assert [i for word in words for i in _merge_one(word, small.new_ids)] == expected
+            assert [i for word in words for i in _merge_one(word, small.merger.new_ids)] == expected
 
 
 def chapter_13(beam_search, toy, spell):

@@ -13,15 +13,18 @@ SLIPS = {
     ],
     "walk_downhill": [
         ("-=", "+=", "uphill"),
-        ("w.grad = None", "pass", "old slope"),
+        ("w.grad = None", "pass", "old gradient"),
         ("loss_of(w)", "loss_at(w)", "chapter's"),
     ],
     "bill_loss": [
         ("errors**2", "errors", "cancel out"),
-        (".mean()", ".mean().item()", "cannot find slopes"),
+        (".mean()", ".mean().item()", "cannot find gradients"),
     ],
     # 01_tokenizer
-    "convert_ids": [("new_stoi[old_itos[i]]", "old_itos[i]", "half of the way")],
+    "make_codec": [
+        ("set(corpus)", "corpus", "Remove the repeats"),
+        ("ch, len(known)", "ch, 0", "after the last"),
+    ],
     "encode_words": [
         ("set(words)", "words", "Remove repeats"),
         ("split()", 'split(" ")', "line break"),
@@ -31,19 +34,24 @@ SLIPS = {
         ("token in new", "token in set(new)", "every time"),
     ],
     # 02_batching
+    "cut_batch": [
+        ("len(source) - block_size,", "len(source) - block_size - 1,", "last window"),
+        ("s + 1 : s + block_size + 1", "s : s + block_size", "token after"),
+    ],
     "cut_window": [
         ("start + 1 : end + 1", "start:end", "gives away"),
         ("start + 1 : end + 1", "end", "3 targets"),
-    ],
-    "count_questions": [
-        ("y != IGNORE", "y > 0", "real id"),
-        ("y != IGNORE", "y != 100", "padding too"),
     ],
     "leaked_share": [
         ("/ len(asked)", "/ len(seen)", "not of training"),
         ("start + t", "start", "starts differ"),
     ],
     # 03_counting
+    "bigram_table": [
+        ("[this, following]", "[following, this]", "swapped"),
+        (", keepdim=True", "", "add up to 1"),
+        ("+= smoothing", "+= 0", "Add the smoothing"),
+    ],
     "perplexity_of": [
         ("-given", "given", "minus sign"),
         (".mean()", ".sum()", "their mean"),
@@ -56,6 +64,11 @@ SLIPS = {
         ("(1 - share) * pairs + share", "share * pairs + (1 - share)", "swapped"),
     ],
     # 04_sampling
+    "continue_ids": [
+        ("best.indices[place]", "place", "Look up which id"),
+        ("/ temperature", "* temperature", "Divide the logits"),
+        ("scores_after(ids)", "scores_after(prompt)", "afresh"),
+    ],
     "reheat": [
         ("probs.log()", "probs", "take the log"),
         ("/ temperature", "* temperature", "do not multiply"),
@@ -66,8 +79,12 @@ SLIPS = {
         ("filtered_probs(logits, filters)", "logits", "0 or less"),
         ("filters) >", "filters[::-1]) >", "first to last"),
     ],
-    "real_words": [("set(corpus.split())", "corpus", "piece of"), ("set(real)", "real", "once")],
     # 05_bigram
+    "table_step": [
+        (" / len(x)", "", "divide by"),
+        ("[token] +=", "[token] =", "add up"),
+        ("table - rate", "table + rate", "uphill"),
+    ],
     "surprises": [
         ("-probs", "probs", "never negative"),
         ("dim=-1", "dim=0", "down the columns"),
@@ -87,7 +104,11 @@ SLIPS = {
         ("dim=-1", "dim=1", "last dimension"),
     ],
     # 06_training
-    "steps_since_best": [('"val"', '"train"', "validation loss"), ("min(", "max(", "lowest")],
+    "run_adam": [
+        ("v_hat.sqrt()", "v_hat", "square root"),
+        ("m / (1 - 0.9**t)", "m", "Correct both"),
+        ("gradient_of(w)", "gradient_of(start)", "later ones"),
+    ],
     "step_once": [
         ("if clear", "if False", "pile up"),
         ("optimizer.step()", "optimizer.step", "did not move"),
@@ -99,13 +120,22 @@ SLIPS = {
         ("AdamW", "Adam", "not Adam"),
     ],
     # 07_mlp
+    "mlp_logits": [
+        (".relu()", "", "activation"),
+        (" + b2", "", "bias"),
+    ],
     "mlp_size": [(" + vocab_size\n", "\n", "bias"), ("context * width", "width", "side by side")],
-    "one_or_the_other": [("-2.0", "-1.0", "both inputs"), ("0.0, -1.0", "0.0, 0.0", "never bends")],
     "blank_out": [
         ("joined.clone()", "joined", "clone"),
         ("joined.size(-1) - back * width", "(back + 1) * width", "right-hand end"),
     ],
     # 08_attention
+    "multi_head": [
+        (".masked_fill(future, -torch.inf)", "", "future"),
+        ("q.size(-1)", "x.size(-1)", "not of `C`"),
+        (" @ wo", "", "mix the result"),
+        ("softmax(dim=-1)", "softmax(dim=0)", "Even one head"),
+    ],
     "soft_lookup": [
         (" / len(query) ** 0.5", "", "square root"),
         ("scores.softmax(dim=-1)", "scores", "softmax"),
@@ -117,6 +147,12 @@ SLIPS = {
         ("layer(x)[:, :t], layer(altered)[:, :t]", "layer(x), layer(altered)", "before"),
     ],
     # 09_gpt
+    "gpt_block": [
+        ("x = x + attention", "x = attention", "went in"),
+        ("attention(norm(x))", "attention(x)", "Normalise what"),
+        (".relu()", "", "first half"),
+        ("centred.square().mean(", "x.var(", "norm is off"),
+    ],
     "parameter_share": [
         ("p.numel()", "len(p)", "rows"),
         ("word in name", "name.startswith(word)", "anywhere"),
@@ -131,16 +167,26 @@ SLIPS = {
         ("sum(a == b for a, b in zip(written, number))", "4 * (written == number)", "each digit"),
     ],
     # 10_cache
-    "tokens_read": [("new - 1", "new", "never read"), ("length + step", "length", "grows")],
-    "cached_step": [
-        ("(q, keys, values)", "(q, keys, values, is_causal=True)", "mask"),
-        ("(q, keys, values)", "(q, keys[:, :, :-1], values[:, :, :-1])", "itself"),
+    "make_cached_head": [
+        (
+            "return scores.softmax(dim=-1) @ torch.stack(values)",
+            "values[-1] = x\n        return scores.softmax(dim=-1) @ torch.stack(values) @ wv",
+            "worked out again",
+        ),
+        (" / wq.size(1) ** 0.5", "", "root of"),
+        ("def step(x):", "def step(x):\n        keys, values = [], []", "between calls"),
     ],
+    "tokens_read": [("new - 1", "new", "never read"), ("length + step", "length", "grows")],
     "jump_trade": [
         ("[held[0]]", "[block_size]", "not full"),
         ("jump + 1, block_size + 1", "jump, block_size", "one more"),
     ],
     # 11_speedrun
+    "ngram_vectors": [
+        ("reversed(", "list(", "newest"),
+        ("t + 1 - order", "t - order", "add up 1, 2, 3"),
+        ("token + 1", "token", "number 5"),
+    ],
     "turn_arrows": [
         (
             "x * cos - y * sin, x * sin + y * cos",
@@ -159,6 +205,11 @@ SLIPS = {
         ("dim=2", "dim=-1", "third"),
     ],
     # 12_subwords
+    "merge_once": [
+        ("+= times", "+= 1", "as often as"),
+        ("i += 2 if matches else 1", "i += 1", "both halves"),
+        ("sorted(counts)", "counts", "tie"),
+    ],
     "fair_score": [("len(utf8(text))", "len(text)", "characters"), (" / math.log(2)", "", "nats")],
     "spell_token": [
         ("bytes([token])", "bytes(token)", "zeros"),
@@ -177,6 +228,10 @@ SLIPS = {
         ),
     ],
     # 13_search
+    "beam_step": [
+        ("scores[:, None] + ", "", "score so far"),
+        ("texts[parents]", "texts", "grew from"),
+    ],
     "text_probability": [
         ("this, following]", "following, this]", "row"),
         ("ids, ids[1:]", "ids, ids[1:-1]", "last"),
@@ -191,6 +246,11 @@ SLIPS = {
         ("tokens[-len(start) :] == start", "tokens[-1] == start[-1]", "all of"),
     ],
     # 14_embeddings
+    "pad_and_pool": [
+        ("torch.arange(T) < lengths[:, None]", "idx != 0", "Go by the lengths"),
+        ("sums / lengths[:, None]", "sums / T", "real words"),
+        (" * mask[..., None]", "", "into the sum"),
+    ],
     "closest_row": [
         ("argmax", "argmin", "least similar"),
         ("cosine(vector[None], table)[0]", "(table @ vector)", "dot product"),
@@ -201,29 +261,21 @@ SLIPS = {
         ("~mask", "mask", "wrong way round"),
         (".masked_fill(~mask[..., None], -torch.inf)", "", "padding won"),
     ],
-    "rare_share": [
-        ("<", "<=", "exactly"),
-        ("<", ">=", "share of known"),
-        (
-            "for word in test) / len(test)",
-            "for word in set(test)) / len(set(test))",
-            "every occurrence",
-        ),
-    ],
     "with_pairs": [
         ("words + ", "", "single words"),
         ("{a} {b}", "{a}{b}", "a space"),
         ("zip(words, words[1:])", "zip(words[::2], words[1::2])", "overlap"),
     ],
     # 15_word2vec
+    "sgns_step": [
+        ("u - rate", "u + rate", "uphill"),
+        ("answers[0] = 1", "pass", "first row"),
+        ("[:, None] * u", "[:, None] * v", "old `u`"),
+    ],
     "skip_gram_pairs": [
         ("0 < ", "", "its own context"),
         ("<= window", "< window", "exactly"),
         ("abs(i - j)", "j - i", "both sides"),
-    ],
-    "odd_one_out": [
-        ("argmin", "argmax", "most like"),
-        ("cosine(rows, rows)", "(rows @ rows.T)", "shortest"),
     ],
     "yes_no_loss": [
         ("-F.", "F.", "minus sign"),
@@ -231,15 +283,15 @@ SLIPS = {
         ("(2 * answers - 1) * ", "", "made up"),
     ],
     # 16_elmo
+    "lstm_cell": [
+        ("i, f, g, o =", "f, i, g, o =", "order is"),
+        ("g.tanh()", "g.sigmoid()", "the news"),
+        ("new_c.tanh()", "c.tanh()", "new `c`"),
+    ],
     "note_left": [
         (".sigmoid()", "", "not yet a gate"),
         ("**", "*", "again and again"),
         ("score.sigmoid()", "(1 - score.sigmoid())", "forgotten"),
-    ],
-    "two_readers": [
-        ("x[:, :C], x[:, C:]", "x[:, C:], x[:, :C]", "comes first"),
-        ("x.size(-1) // 2", "64", "any width"),
-        ("x[:, :C], x[:, C:]", "x.chunk(2)", "cut the rows"),
     ],
     "sentence_vector": [
         (" if word in static", "", "has no vector"),
@@ -247,33 +299,29 @@ SLIPS = {
         ("dim=0", "dim=1", "over the words"),
     ],
     # 17_translation
+    "log_likelihood": [
+        ("return -F", "return F", "That is the loss"),
+        ('"sum"', '"mean"', "average"),
+        ("target[0, 1:]", "target[0, :-1]", "one before"),
+    ],
+    "cross_attend": [
+        (" / q.size(-1) ** 0.5", "", "root of"),
+        ("-torch.inf", "0", "padding"),
+        ("~mask", "mask", "real positions"),
+    ],
     "given_and_targets": [
         ("[*ids, end]", "[start, *ids]", "copy"),
         ("[start, *ids], [*ids, end]", "[start, *ids[:-1]], ids", "never learn to stop"),
         ("[start, *ids],", "[start, *ids, end],", "nothing to predict"),
     ],
-    "cross_weights": [
-        ("-torch.inf", "0", "score of 0"),
-        ("~mask", "mask", "wrong way round"),
-        (" / q.size(-1) ** 0.5", "", "square root"),
-    ],
-    "object_first": [
-        ("words[a:b] + words[:a] + words[b:]", "[words[1], words[0], *words[2:]]", "adjective"),
-        (
-            '1 + min(i for i, word in enumerate(words) if word[-1] in "이가")',
-            '1 + max(i for i, word in enumerate(words) if word[-1] in "이가")',
-            "first such word",
-        ),
-    ],
     # 18_pretrained
+    "move_block_in": [
+        ("weight.T if", "weight.view(layer.weight.shape) if", "transposed"),
+        ('layer.bias.copy_(weights[f"{name}.bias"])', "pass", "ln_1.bias"),
+    ],
     "embedding_share": [
         ("model.parameters()", "model.state_dict().values()", "twice"),
         ("model.token_embedding.weight.numel()", "len(model.token_embedding.weight)", "rows"),
-    ],
-    "as_linear": [
-        ("weight.T", "weight", "not turned"),
-        ("weight.T", "weight.view(layer.weight.shape)", "not turned"),
-        ("layer.bias.copy_(bias)", "pass", "bias"),
     ],
     "round_weights": [
         (".abs()", "", "absolute"),
@@ -281,6 +329,11 @@ SLIPS = {
         (".round()", ".floor()", "nearest"),
     ],
     # 19_finetuning
+    "train_lora": [
+        ("B = torch.zeros", "B = torch.randn", "at zero"),
+        ("A = torch.randn", "A = torch.zeros", "neither can move"),
+        ("x @ weight.T + ", "", "frozen layer plus"),
+    ],
     "lora_size": [
         (" + rank * outputs", "", "two thin layers"),
         ("rank * outputs", "rank * outputs + rank + outputs", "no bias"),
@@ -291,25 +344,33 @@ SLIPS = {
         ("prefixes[label] + sentence", "sentence + prefixes[label]", "in front"),
         ("prefixes[label] + sentence", "label + sentence", "in front"),
     ],
-    "with_replay": [
-        (" / (1 - share)", "", "of the result"),
-        ("len(new) * share / (1 - share)", "len(old) * share", "of the result"),
-        ("old[:count]", "old[-count:]", "share of 0"),
-    ],
     # 20_scaling
+    "step_in_parts": [
+        ("* count / sum(counts)", "/ len(parts)", "count equally"),
+        ("optimizer.zero_grad()", "pass", "Old gradients"),
+    ],
     "training_days": [
         ("6 *", "2 *", "backward"),
         (" / (24 * 60 * 60)", "", "seconds"),
         ("24 * ", "", "hours"),
     ],
-    "part_weights": [
-        ("(y != -100).sum()", "y.numel()", "equal weights"),
-        ("!=", "==", "counted the padding"),
-        ("!= -100", "> 0", "id 0"),
-    ],
     "floor_forecast": [
         ("floor + ", "", "Add the floor"),
         ("np.log(losses - floor)", "np.log(losses)", "before the logarithm"),
         ("np.log(budget)", "budget", "logarithm of `budget`"),
+    ],
+    # A_backprop
+    "attention_backward": [
+        ("weights.T @", "weights @", "`d_v`"),
+        ("d_weights) * scale", "d_weights)", "scaling"),
+        ("d_scores.T", "d_scores", "`d_k`"),
+    ],
+    "softmax_backward": [
+        (", keepdim=True", "", "add up to 0"),
+        ("p * (d_p - average)", "p * (1 - p) * d_p", "also lowers"),
+    ],
+    "divide": [
+        ("-a.data", "a.data", "minus sign"),
+        ("-a.data", "-1", "multiply"),
     ],
 }

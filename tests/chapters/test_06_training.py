@@ -40,7 +40,7 @@ def test_the_whole_loss_is_exact_and_padding_adds_nothing():
     assert abs(mean_loss(model, *all_windows(TRAIN, 7)) - exact) < 1e-4
 
 
-def test_slopes_that_are_not_numbers_move_no_weight():
+def test_gradients_that_are_not_numbers_move_no_weight():
     model, batches = new_model(), random_batches(TRAIN, 4, 8)
     optimizer = Scheduled(torch.optim.AdamW(model.parameters()), by_steps(5))
     with pytest.raises(FloatingPointError, match="no longer finite"):

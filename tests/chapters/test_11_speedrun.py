@@ -6,18 +6,15 @@ import torch
 from torch import nn
 
 from minibook import by_steps, get_batch, seeded
+from minibook.app.models.fast_optimizer import Adam, Average, FastOptimizer, Forgetting
+from minibook.app.models.plan import make_plan
 from minibook.speedrun import (
-    Adam,
-    Average,
     FastConfig,
     FastGPT,
-    FastOptimizer,
-    Forgetting,
     NGramEmbedding,
     RowDescent,
     distrust_rare,
     frequencies,
-    make_plan,
     shuffled_batches,
 )
 from minibook.training import batch_loss
@@ -27,7 +24,7 @@ DATA = torch.randint(V, (20_000,), generator=seeded(0))
 FREQUENCY = frequencies(DATA, V)
 
 
-def test_rows_move_along_the_slopes_that_autograd_finds():
+def test_rows_move_along_the_gradients_that_autograd_finds():
     torch.manual_seed(0)
     ours, batch = FastGPT(FastConfig(V)), get_batch(DATA, 32, 64)
     dense, before = deepcopy(ours), ours.embed.table.weight.detach().clone()

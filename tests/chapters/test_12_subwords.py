@@ -5,15 +5,9 @@ import pytest
 import torch
 
 from minibook import OpenTokenizer, load_corpus
-from minibook.subwords import (
-    WORD,
-    BPETokenizer,
-    ByteTokenizer,
-    JamoTokenizer,
-    decode_stream,
-    to_tokenizers_json,
-    train_bpe,
-)
+from minibook.app.models.jamo import JamoTokenizer
+from minibook.app.models.tokenizer_json import to_tokenizers_json
+from minibook.subwords import WORD, BPETokenizer, ByteTokenizer, decode_stream, train_bpe
 
 TEXT = load_corpus("tiny_english") + load_corpus("tiny_corpus") + load_corpus("cs_dialogs")
 EVERYTHING = "".join(chr(code) for code in range(0x110000) if not 0xD800 <= code < 0xE000)
@@ -96,7 +90,7 @@ def test_a_stream_waits_no_longer_than_it_must():
 def test_remembered_words_change_no_id():
     remembering, line = train_bpe(load_corpus("tiny_corpus"), 400), "언어 모델은 언어"
     first = remembering.encode(line)
-    assert " 언어" in remembering.seen and remembering.encode(line) == first
+    assert " 언어" in remembering.merger.seen and remembering.encode(line) == first
     assert first == remembering.encode(line + "\n" + load_corpus("tiny_corpus"))[: len(first)]
 
 

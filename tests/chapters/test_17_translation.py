@@ -6,17 +6,15 @@ import pytest
 import torch
 
 from minibook import beam_search, load_corpus, train_steps
+from minibook.app.models.translating import length_cap, translate_ids
+from minibook.app.train.families import families, split_pairs
 from minibook.embeddings import pad
 from minibook.search import stop_at
 from minibook.translation import (
     Seq2Seq,
     Seq2SeqConfig,
-    families,
-    length_cap,
     pair_batches,
-    split_pairs,
     train_pair_tokenizer,
-    translate_ids,
     translation_loss,
 )
 

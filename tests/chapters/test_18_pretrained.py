@@ -3,7 +3,18 @@ from itertools import product
 import pytest
 import torch
 
-from minibook import GPTConfig, MiniGPT, from_gpt2, load, load_corpus, to_gpt2
+from minibook import (
+    CharTokenizer,
+    GPTConfig,
+    LanguageModel,
+    MiniGPT,
+    finetune,
+    from_gpt2,
+    gpt,
+    load,
+    load_corpus,
+    to_gpt2,
+)
 
 
 @pytest.mark.parametrize("gelu, tied", list(product([False, True], repeat=2)))
@@ -38,3 +49,14 @@ def test_real_weights_give_the_ids_logits_and_text_of_transformers(name):
         ids = theirs.generate(**inputs, max_new_tokens=20, num_beams=beams)[0]
         their_text = cutter.decode(ids, skip_special_tokens=True)
         assert lm.generate(prompt, 20, 0, num_beams=beams) == their_text
+
+
+def test_chapter_nines_own_class_is_saved_moved_out_and_tuned(tmp_path):
+    text = load_corpus("tiny_english")
+    tokenizer = CharTokenizer(text)
+    model, idx = gpt.MiniGPT(gpt.GPTConfig(tokenizer.vocab_size)), torch.arange(9)[None]
+    LanguageModel(model, tokenizer).save(tmp_path)
+    for copy in [load(tmp_path, device="cpu").model, from_gpt2(*to_gpt2(model))]:
+        assert torch.allclose(copy(idx)[0], model(idx)[0], atol=1e-5)
+    tuned = finetune(LanguageModel(model, tokenizer), text, steps=10, device="cpu", progress=False)
+    assert tuned.summary["val_loss"] < tuned.summary["base_val_loss"]

@@ -5,9 +5,9 @@ import torch
 from torch import nn
 
 from minibook import GPTConfig, MiniGPT
+from minibook.app.models.tokenizers import GrownTokenizer
 from minibook.batching import IGNORE
 from minibook.finetuning import (
-    GrownTokenizer,
     LoRA,
     add_lora,
     by_length,

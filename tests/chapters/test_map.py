@@ -24,7 +24,8 @@ def test_the_map_leads_to_each_chapter_from_those_that_it_uses():
         direct = names["CHAPTERS"][number][3] + names["BORROWS"].get(number, [])
         return {number}.union(*map(before, direct))
 
-    paths = {int(path.name[:2]): path for path in notebooks.find_chapters()}
+    chapters = [path for path in notebooks.find_chapters() if path.parent.name != "appendix"]
+    paths = {int(path.name[:2]): path for path in chapters}
     numbers = {f"minibook.{path.stem[3:]}": number for number, path in paths.items()}
     assert paths.keys() == names["CHAPTERS"].keys()
     for number, path in paths.items():

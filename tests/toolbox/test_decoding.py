@@ -13,8 +13,9 @@ from minibook.app.models.decoding import (
     make_prompt,
     write,
 )
+from minibook.app.models.jamo import JamoTokenizer
 from minibook.app.models.tokenizers import vocabulary_of
-from minibook.subwords import JamoTokenizer, train_bpe
+from minibook.subwords import train_bpe
 from minibook.tokenizer import CharTokenizer, OpenTokenizer
 
 

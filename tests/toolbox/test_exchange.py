@@ -8,12 +8,11 @@ import torch
 from refusals import refused
 from torch import nn
 
-from minibook.app.exchange.gpt2 import _check_weights
+from minibook.app.exchange.gpt2 import _check_weights, to_gpt2
 from minibook.app.exchange.hub import check_settings, hub_name, is_foreign, local_folder, shards
 from minibook.app.exchange.onnx import WithAttention
 from minibook.app.models.saving import NoRandomStart
-from minibook.gpt import GPTConfig, MiniGPT
-from minibook.pretrained import from_gpt2, to_gpt2
+from minibook.pretrained import GPTConfig, MiniGPT, from_gpt2
 from minibook.speedrun import FastConfig, FastGPT
 
 

@@ -8,7 +8,7 @@ from refusals import refused
 from minibook.app.models.kinds import KINDS
 from minibook.app.models.limits import check_config, check_sizes, check_training, choose_device
 from minibook.bigram import BigramConfig
-from minibook.gpt import GPTConfig
+from minibook.pretrained import GPTConfig
 
 
 def test_the_default_device():

@@ -7,7 +7,8 @@ from torch import nn
 from minibook.app.models.language import LanguageModel
 from minibook.app.models.predictor import FastPredictor
 from minibook.bigram import evaluating
-from minibook.gpt import Block, GPTConfig, MiniGPT
+from minibook.gpt import Block
+from minibook.pretrained import GPTConfig, MiniGPT
 from minibook.tokenizer import CharTokenizer
 
 

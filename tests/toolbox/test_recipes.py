@@ -13,7 +13,7 @@ from minibook.app.train.checkpoint import History
 from minibook.app.train.corpus import prepare_corpus
 from minibook.app.train.processes import Team, shared_steps
 from minibook.files.datasets import load_corpus
-from minibook.gpt import GPTConfig, MiniGPT
+from minibook.pretrained import GPTConfig, MiniGPT
 from minibook.training import batch_loss
 
 

@@ -2,10 +2,11 @@ import pytest
 from refusals import refused
 
 from minibook.app.models.language import LanguageModel
+from minibook.app.models.tokenizer_json import to_tokenizers_json
 from minibook.app.models.tokenizers import HubTokenizer, build_tokenizer, encode_all, vocabulary_of
 from minibook.bigram import BigramLanguageModel
 from minibook.files.datasets import load_corpus
-from minibook.subwords import to_tokenizers_json, train_bpe
+from minibook.subwords import train_bpe
 from minibook.tokenizer import CharTokenizer, OpenTokenizer
 
 

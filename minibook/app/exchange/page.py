@@ -16,13 +16,14 @@ from jinja2 import Environment, StrictUndefined
 
 from .onnx import WithAttention, write_onnx
 from ..models.decoding import make_prompt
+from ..models.jamo import LONE, PLACED
 from ..models.language import LanguageModel
 from ..models.tokenizers import BPE, Characters, Jamo, vocabulary_of
 from ...files.phrases import LANGUAGES, catalog
 from ...gpt import window_start
 from ...show.labels import visible
 from ...show.widgets import script_and_style, top_k_stops
-from ...subwords import LONE, PLACED, WORD
+from ...subwords import WORD
 
 # %% ../../../nbs/toolbox/app/exchange/page.ipynb #a834a2cb
 CDN = "https://cdn.jsdelivr.net/npm/onnxruntime-web@1.31.1/dist/"

@@ -29,7 +29,8 @@ from minibook.search import (
     sample_many,
     stop_at,
 )
-from ...subwords import Tokenizer, decode_stream
+from ...subwords import decode_stream
+from ...support.contracts import Tokenizer
 
 _log = logging.getLogger("minibook")
 

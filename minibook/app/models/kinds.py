@@ -27,8 +27,8 @@ from minibook.app.models.recipes import (
 from ...bigram import BigramConfig, BigramLanguageModel
 from ...cache import CachedAttention
 from ...elmo import ElmoConfig, TwoWayModel
-from ...gpt import GPTConfig, MiniGPT
 from ...mlp import MLPConfig, MLPLanguageModel
+from ...pretrained import GPTConfig, MiniGPT
 from ...speedrun import CachedRotary, FastConfig, FastGPT
 from ...translation import Seq2Seq, Seq2SeqConfig
 

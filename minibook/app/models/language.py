@@ -21,7 +21,7 @@ from ...files.checkpoints import Content
 from ...files.plain import normalize_text
 from ...finetuning import by_length
 from ...sampling import Predictor
-from ...subwords import Tokenizer
+from ...support.contracts import Tokenizer
 from ...training import mean_loss
 
 # %% ../../../nbs/toolbox/app/models/language.ipynb #176f88c6

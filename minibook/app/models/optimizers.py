@@ -10,8 +10,9 @@ from typing import Protocol
 import torch
 from torch import Tensor
 
-from ...speedrun import FastOptimizer
-from ...training import Optimizer, Scheduled
+from .fast_optimizer import FastOptimizer
+from ...support.contracts import Optimizer
+from ...training import Scheduled
 
 # %% ../../../nbs/toolbox/app/models/optimizers.ipynb #5a4e2c2d
 Tensors = dict[str, Tensor]

@@ -17,20 +17,13 @@ import torch
 from torch import Tensor
 
 from .optimizers import Resumable, ResumableFast, ResumableScheduled
+from .plan import Plan, make_plan, warm_start
 from ...batching import IGNORE, Batch, random_batches
 from ...bigram import BigramConfig
 from ...finetuning import add_lora, real_token_loss
-from ...gpt import GPTConfig, MiniGPT
 from ...mlp import MLPConfig
-from minibook.speedrun import (
-    Plan,
-    frequencies,
-    make_plan,
-    sampled_loss,
-    sampled_softmax,
-    shuffled_batches,
-    warm_start,
-)
+from ...pretrained import GPTConfig, MiniGPT
+from ...speedrun import frequencies, sampled_loss, sampled_softmax, shuffled_batches
 from ...training import batch_loss
 
 # %% ../../../nbs/toolbox/app/models/recipes.ipynb #5be5317f

@@ -9,7 +9,7 @@ import logging
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -51,7 +51,8 @@ def _insert(weight: Tensor, dim: int, at: int, count: int, first_like: Sequence[
 
 def _copy(model: NextTokenModel, size: int, at: int, first_like: Sequence[int]) -> NextTokenModel:
     """A copy of `model`, on the CPU, with new tokens from id `at` on and `size` in all."""
-    kind, config = kind_of(model), replace(model.config, vocab_size=size)
+    kind = kind_of(model)
+    config = kind.config(**asdict(model.config) | {"vocab_size": size})
     check_config(kind, config)
     with NoRandomStart():
         grown: NextTokenModel = kind.build(config)

@@ -17,13 +17,16 @@ from typing import Any, cast
 import torch
 
 from ..models.decoding import Decoding
+from ..models.even_optimizer import EvenAdamW
 from ..models.kinds import KINDS
 from ..models.limits import check_config, check_sizes
 from ..models.optimizers import ResumableScheduled
 from ..models.recipes import Recipe
 from ..models.saving import Saved, read_saved
 from ..models.tokenizers import build_tokenizer
+from ..models.translating import translate_ids
 from ..train.checkpoint import Exam
+from ..train.families import families
 from ..train.run import Run, train
 from ..train.splitting import held_out, key_of
 from ...batching import IGNORE
@@ -33,17 +36,14 @@ from ...files.plain import normalize_text
 from ...subwords import BPETokenizer
 from minibook.translation import (
     Encoded,
-    EvenAdamW,
     Pair,
     Pairs,
     PairTokenizer,
     Seq2Seq,
     Seq2SeqConfig,
-    families,
     make_batch,
     pair_batches,
     train_pair_tokenizer,
-    translate_ids,
     translation_loss,
 )
 

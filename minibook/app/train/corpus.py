@@ -17,11 +17,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..models.jamo import JamoTokenizer
 from ..models.tokenizers import MAX_VOCABULARY, encode_all, vocabulary_of
 from .splitting import CHUNK, IN_MEMORY, Chunks, Split, as_texts
 from ...batching import Batch, all_windows, windows_at
 from ...files.text import Source
-from ...subwords import JamoTokenizer, Tokenizer, train_bpe
+from ...subwords import train_bpe
+from ...support.contracts import Tokenizer
 from ...tokenizer import OpenTokenizer
 
 # %% ../../../nbs/toolbox/app/train/corpus.ipynb #fa40e518

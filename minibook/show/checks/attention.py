@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
+import torch.nn.functional as F
 from torch import Tensor
-
 from minibook.show.exercises import close, expect, expect_shape
+
+
 
 
 def check_soft_lookup(soft_lookup: Callable[..., Any]) -> None:
@@ -102,3 +103,25 @@ def check_leaks(leaks: Callable[..., Any]) -> None:
             "Try every cut before you return `False`.",
             t=t,
         )
+
+
+def check_multi_head(multi_head: Callable[..., Any]) -> None:
+    x, (wq, wk, wv, wo) = torch.randn(5, 6), 0.5 * torch.randn(4, 6, 6)
+
+    def attention(heads: int, causal: bool = True, scale: float | None = None) -> Tensor:
+        q, k, v = ((x @ w).view(5, heads, -1).transpose(0, 1) for w in (wq, wk, wv))
+        y = F.scaled_dot_product_attention(q, k, v, is_causal=causal, scale=scale)
+        return y.transpose(0, 1).flatten(1)
+
+    one, two = (multi_head(x, wq, wk, wv, wo, heads) for heads in (1, 2))
+    expect_shape(one, 5, 6)
+    expect(not close(one, attention(1, causal=False) @ wo), "It sees the future. Add the mask.")
+    expect(not close(one, attention(1, scale=1) @ wo), "Divide the scores by the root of `D`.")
+    expect(not close(one, attention(1)), "The last step is missing: mix the result with `wo`.")
+    expect(
+        close(one, attention(1) @ wo),
+        "Even one head is wrong. Put minus infinity above the diagonal, before a softmax over "
+        "each query's row.",
+    )
+    expect(not close(two, attention(2, scale=6**-0.5) @ wo), "Scale by the root of `D`, not of `C`.")
+    expect(close(two, attention(2) @ wo), "One head is right. With two, each has its own columns.")

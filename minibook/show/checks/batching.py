@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
+from minibook.show.exercises import close, expect, expect_shape
 
-from minibook.show.exercises import close, expect
+
 
 
 def check_cut_window(cut_window: Callable[..., Any]) -> None:
@@ -39,16 +39,6 @@ def check_cut_window(cut_window: Callable[..., Any]) -> None:
     expect(close(x, [7]) and close(y, [4]), "It fails for another `start` and `block_size`.")
 
 
-def check_count_questions(count_questions: Callable[..., Any]) -> None:
-    y = torch.tensor([[4, 0, 7, 1], [0, 2, 2, 5], [3, -100, -100, -100]])
-    got = count_questions(y)
-    expect(torch.as_tensor(got).numel() == 1, "Return one number: add up over the whole batch.")
-    expect(got != 12, "You counted the padding too. A target of -100 is no question.")
-    expect(got != 7, "You left out the targets that are 0. That is a real id, like any other.")
-    expect(got != 3, "That is the number of windows, or of padded places. Count the real targets.")
-    expect(got != 24, "You added up the ids. Add up the trues of a comparison instead.")
-    expect(got == 9, "Of my 12 targets, 3 are padding, which leaves 9. I got {got}.", got=int(got))
-    expect(count_questions(torch.ones(2, 5).long()) == 10, "With no padding, there are B times T.")
 
 
 def check_leaked_share(leaked_share: Callable[..., Any]) -> None:
@@ -73,3 +63,14 @@ def check_leaked_share(leaked_share: Callable[..., Any]) -> None:
         got=got,
     )
     expect(close(leaked_share([0, 3], [1], 2), 0.5), "It fails for another `block_size`.")
+
+
+def check_cut_batch(cut_batch: Callable[..., Any]) -> None:
+    x, y = cut_batch(10 * torch.arange(7), 200, 3)
+    expect_shape(x, 200, 3)
+    expect_shape(y, 200, 3)
+    expect(close(x[:, 1:], x[:, :-1] + 10), "Each row of `x` should be a stretch of `source`.")
+    expect(close(y, x + 10), "Each target is the token after its input, in the same window.")
+    expect(len(x.unique(dim=0)) > 1, "All your windows are the same. Pick a start for each.")
+    expect(x.min() == 0, "The first window is never picked.")
+    expect(y.max() == 60, "The last window is never picked, so the end is never learned.")

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
+import torch.nn.functional as F
+from torch import Tensor
+from minibook.show.exercises import close, expect, expect_shape
+
 from torch.overrides import TorchFunctionMode
 
-from minibook.show.exercises import close, expect, expect_shape
 
 
 class _Calls(TorchFunctionMode):
@@ -94,4 +96,26 @@ def check_twice_softmaxed(twice_softmaxed: Callable[..., Any]) -> None:
         "I expected 0.642, and got {got:.3f}. Apply one softmax of your own, over the last "
         "dimension, where the tokens are.",
         got=got,
+    )
+
+
+def check_table_step(table_step: Callable[..., Any]) -> None:
+    table, x, y = torch.randn(4, 4), torch.tensor([0, 2, 3, 0, 0]), torch.tensor([1, 2, 0, 3, 1])
+
+    def gradient(n: int) -> Tensor:
+        copy = table.clone().requires_grad_()
+        return torch.autograd.grad(F.cross_entropy(copy[x[:n]], y[:n]), copy)[0]
+
+    got = table_step(given := table.clone(), x[:3], y[:3], 0.5)
+    expect_shape(got, 4, 4)
+    expect(close(given, table), "The old table has changed. `-=` does that, and `-` does not.")
+    expect(not close(got, table + 0.5 * gradient(3)), "That is uphill. Subtract the gradient.")
+    expect(not close(got, table - 1.5 * gradient(3)), "The loss is an average: divide by `N`.")
+    expect(
+        close(got, table - 0.5 * gradient(3)),
+        "A row's error is its softmax, minus 1 at the right answer. Only the rows in `x` move.",
+    )
+    expect(
+        close(table_step(table.clone(), x, y, 2.0), table - 2 * gradient(5)),
+        "When a token is repeated in `x`, its errors must add up.",
     )

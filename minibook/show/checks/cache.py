@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
-from torch import Tensor
-
+import torch.nn.functional as F
 from minibook.show.exercises import close, expect, expect_shape
+
+
 
 
 def check_tokens_read(tokens_read: Callable[..., Any]) -> None:
@@ -28,31 +28,6 @@ def check_tokens_read(tokens_read: Callable[..., Any]) -> None:
         )  # fmt: skip
 
 
-def check_cached_step(cached_step: Callable[..., Any]) -> None:
-    q, (k, v) = torch.randn(2, 3, 1, 4), torch.randn(2, 2, 3, 6, 4)
-
-    def blend(end: int, scale: float = 2) -> Tensor:
-        weights: Tensor = (q @ k[:, :, :end].mT / scale).softmax(dim=-1)
-        return weights.matmul(v[:, :, :end])
-
-    got = cached_step(q, k[:, :, 5:], v[:, :, 5:], k[:, :, :5], v[:, :, :5])
-    expect(len(got) == 3, "Return three things: the output, the keys and the values.")
-    output, keys, values = got
-    expect(
-        keys.shape[2] == values.shape[2] == 6,
-        "Return the grown cache: the five old keys and values, and the new ones.",
-    )
-    expect(close(keys, k) and close(values, v), "Put the new key and value after the old ones.")
-    expect_shape(output, 2, 3, 1, 4)
-    expect(
-        not close(output, blend(1)),
-        "It received only the first value. A causal mask takes a lone query for position 0. "
-        "The newest token needs no mask.",
-    )
-    expect(not close(output, blend(5)), "A token attends to itself too. Join first, then attend.")
-    expect(not close(output, v[:, :, 5:]), "It saw only the new token. Attend to all the keys.")
-    expect(not close(output, blend(6, 1)), "Calm the scores: divide them by the square root of D.")
-    expect(close(output, blend(6)), "The output should be attention of `q` over all six positions.")
 
 
 def check_jump_trade(jump_trade: Callable[..., Any]) -> None:
@@ -76,3 +51,20 @@ def check_jump_trade(jump_trade: Callable[..., Any]) -> None:
             "For a window of {size} and a jump of {jump}, I expected {expected}, and got {got}.",
             size=size, jump=jump, expected=expected, got=got,
         )  # fmt: skip
+
+
+def check_make_cached_head(make_cached_head: Callable[..., Any]) -> None:
+    x, (wq, wk, wv) = torch.randn(5, 6), 0.5 * torch.randn(3, 6, 4)
+    q, k, v = x @ wq, x @ wk, x @ wv
+    right = F.scaled_dot_product_attention(q, k, v, is_causal=True)
+    step = make_cached_head(wq, wk, wv)
+    expect_shape(first := step(x[0]), 4)
+    expect(close(first, v[0]), "The first token sees only itself, so it gathers its own value.")
+    got = torch.stack([first, *map(step, x[1:])])
+    expect(not close(got, v), "Each token sees only itself. Keep the keys and values between calls.")
+    unscaled = F.scaled_dot_product_attention(q, k, v, is_causal=True, scale=1)
+    expect(not close(got, unscaled), "Divide the scores by the root of `D`.")
+    expect(close(got, right), "Score the new query against every key so far, its own included.")
+    expect(close(make_cached_head(wq, wk, wv)(x[1]), v[1]), "A new head needs an empty cache.")
+    wv.zero_()  # values that were kept do not notice
+    expect(step(x[0]).any(), "The old values are worked out again. Keep them, not the inputs.")

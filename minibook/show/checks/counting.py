@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
-
 from minibook.show.exercises import close, expect, expect_shape
+
+
 
 
 def check_perplexity_of(perplexity_of: Callable[..., Any]) -> None:
@@ -86,4 +86,21 @@ def check_blend_tables(blend_tables: Callable[..., Any]) -> None:
     expect(
         close(blend_tables(pairs.clone(), singles, 0.0), pairs),
         "With a share of 0, the result should be `pairs` itself.",
+    )
+
+
+def check_bigram_table(bigram_table: Callable[..., Any]) -> None:
+    ids = [0, 1, 0, 1, 2, 0, 0]
+    counts = torch.tensor([[1.0, 2, 0], [1, 0, 1], [1, 0, 0]])
+    got = bigram_table(ids, 3, 0.0)
+    expect_shape(got, 3, 3)
+    expect(close(got.sum(dim=-1), [1, 1, 1]), "Each row must add up to 1. Divide by its own total, with `keepdim=True`.")
+    expect(
+        not close(got, counts.T / counts.sum(dim=0)[:, None]),
+        "Rows and columns are swapped. The row is the token that comes first.",
+    )
+    expect(close(got, counts / counts.sum(dim=-1)[:, None]), "The counts are off. A pair that occurs twice must count 2.")
+    expect(
+        close(bigram_table(ids, 4, 0.5)[[0, 3]], [[0.3, 0.5, 0.1, 0.1], [0.25] * 4]),
+        "Add the smoothing to every count, and only then divide.",
     )

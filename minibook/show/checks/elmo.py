@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
-
+from torch import nn
 from minibook.show.exercises import close, expect, expect_shape
+
+
 
 
 def check_note_left(note_left: Callable[..., Any]) -> None:
@@ -21,34 +22,16 @@ def check_note_left(note_left: Callable[..., Any]) -> None:
     expect(not close(left, 0.8959), "A gate is made by the sigmoid, not by tanh.")
     expect(
         close(left, 0.6833),
-        "A score of 2 is a gate of 0.88, and the note is multiplied by it again and again. "
+        "A score of 2 is a gate of 0.88, which multiplies the cell state again and again. "
         "Three words leave 0.68, and you gave {left:.2f}.",
         left=left,
     )
     expect(
         close(float(note_left(torch.tensor(0.0), 2)), 0.25),
-        "A score of 0 halves the note at each word, so two words leave a quarter.",
+        "A score of 0 halves the cell state at each word, so two words leave a quarter.",
     )
 
 
-def check_two_readers(two_readers: Callable[..., Any]) -> None:
-    x = torch.arange(24.0).view(4, 6)
-    halves = two_readers(x)
-    expect(len(halves) == 2, "Return two tensors: `forwards, backwards`.")
-    first, second = halves
-    expect(
-        len(first) == 4,
-        "You cut the rows apart, but each row is a word. Cut along the last dimension.",
-    )
-    expect(
-        first.shape == second.shape == (4, 3),
-        "I gave vectors of 6 numbers, so each half has 3. It should work for any width.",
-    )
-    expect(not close(first[0], [3, 4, 5]), "The forward reader's half comes first.")
-    expect(
-        close(torch.cat([first, second], dim=1), x),
-        "The halves lie side by side: first all of one reader's numbers, then all of the other's.",
-    )
 
 
 def check_sentence_vector(sentence_vector: Callable[..., Any]) -> None:
@@ -81,3 +64,20 @@ def check_sentence_vector(sentence_vector: Callable[..., Any]) -> None:
         close(result, [3, 1.5]),
         "A word without a vector should not count at all: divide by the number of known words.",
     )
+
+
+def check_lstm_cell(lstm_cell: Callable[..., Any]) -> None:
+    cell, (x, h, c) = nn.LSTMCell(3, 3), torch.randn(3, 3)
+    w, u, b = cell.weight_ih, cell.weight_hh, cell.bias_ih + cell.bias_hh
+    only_keep = torch.tensor([-30.0, 30, 0, 0]).repeat_interleave(3)
+    new_h, new_c = lstm_cell(x, h, c, 0 * w, 0 * u, only_keep)
+    expect_shape(new_h, 3)
+    expect(not close(new_h, c), "Return the hidden state first, and the cell state second.")
+    expect(
+        close(new_c, c),
+        "With the forget gate open and the input gate shut, the cell state must not change. "
+        "The order is i, f, g, o.",
+    )
+    (new_h, new_c), right = lstm_cell(x, h, c, w, u, b), cell(x, (h, c))
+    expect(close(new_c, right[1]), "The cell state is wrong. A gate takes a sigmoid, the news tanh.")
+    expect(close(new_h, right[0]), "The hidden state is the output gate times tanh of the new `c`.")

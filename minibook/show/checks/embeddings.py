@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
-
 from minibook.show.exercises import close, expect, expect_shape
+
+
 
 
 def check_closest_row(closest_row: Callable[..., Any]) -> None:
@@ -72,35 +72,6 @@ def check_masked_max(masked_max: Callable[..., Any]) -> None:
     )
 
 
-def check_rare_share(rare_share: Callable[..., Any]) -> None:
-    train, test = list("aaabbc"), list("abbcddddee")
-    share = rare_share(train, test, 2)
-    expect(
-        not close(share, 7) and not close(share, 70),
-        "Return a share between 0 and 1: divide the count by the length of `test`.",
-    )
-    expect(not close(share, 0.3), "That is the share of known words. We want the others.")
-    expect(not close(share, 0.9), "A word that occurs exactly `min_count` times is known.")
-    if close(share, 0.6):
-        once = rare_share(list("aa"), list("abbb"), 2)
-        expect(
-            close(once, 0.75),
-            "You counted each different word once. Count every occurrence in `test`.",
-        )
-    expect(
-        not close(share, 0.6),
-        "A word that is in `train`, but fewer than `min_count` times, is unknown too.",
-    )
-    expect(
-        close(share, 0.7),
-        "In my test, 7 of the 10 words are unknown, and you gave {share}. Do you count the "
-        "words of `train`?",
-        share=share,
-    )
-    expect(
-        close(rare_share(train, test, 1), 0.6),
-        "With a `min_count` of 1, every word of `train` is known. Do you use `min_count`?",
-    )
 
 
 def check_with_pairs(with_pairs: Callable[..., Any]) -> None:
@@ -126,3 +97,17 @@ def check_with_pairs(with_pairs: Callable[..., Any]) -> None:
         result=result,
     )
     expect(list(with_pairs(["a"])) == ["a"], "A single word has no pairs, so it comes back alone.")
+
+
+def check_pad_and_pool(pad_and_pool: Callable[..., Any]) -> None:
+    table = torch.randn(5, 4)
+    idx, mask, vectors = pad_and_pool([[3, 0, 1], [2]], table)
+    expect(close(idx, [[3, 0, 1], [2, 0, 0]]), "Pad each row at its end, to the longest length.")
+    expect(
+        close(mask, [[1, 1, 1], [1, 0, 0]]),
+        "The mask is true at the real words, and 0 can be one of them. Go by the lengths.",
+    )
+    expect_shape(vectors, 2, 4)
+    expect(close(vectors[0], table[[3, 0, 1]].mean(dim=0)), "Average the rows of the words.")
+    expect(not close(vectors[1], table[2] / 3), "Divide by the number of real words, not by `T`.")
+    expect(close(vectors[1], table[2]), "The padding has got into the sum. Use the mask.")

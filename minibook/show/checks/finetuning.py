@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from typing import Any
+import torch
+from minibook.show.exercises import close, expect, expect_shape
 
-from minibook.show.exercises import expect
 
 
 def check_lora_size(lora_size: Callable[..., Any]) -> None:
@@ -58,29 +59,18 @@ def check_likelier_label(likelier_label: Callable[..., Any]) -> None:
     )
 
 
-def check_with_replay(with_replay: Callable[..., Any]) -> None:
-    new, old = [f"new {i}" for i in range(60)], [f"old {i}" for i in range(200)]
-    mixed = list(with_replay(new, old, 0.25))
+def check_train_lora(train_lora: Callable[..., Any]) -> None:
+    weight, x = torch.randn(6, 5), torch.randn(40, 5)
+    y = x @ (weight + torch.randn(6, 2) @ torch.randn(2, 5)).T
+    start = train_lora(given := weight.clone(), x, y, 2, 0)
+    expect_shape(start, 6, 5)
+    expect(close(start, weight), "With no steps, `weight + B @ A` is `weight`. Start `B` at zero.")
+    low, enough = (train_lora(given, x, y, rank, 400).detach() for rank in (1, 2))
+    expect(close(given, weight), "`weight` has changed. It must stay frozen.")
+    expect(not close(low, weight), "Nothing was learned. If both start at zero, neither can move.")
+    strengths = torch.linalg.svdvals(low - weight)
+    expect(strengths[1] < 1e-3 * strengths[0], "The correction must pass through `rank` numbers.")
     expect(
-        (len(new), len(old)) == (60, 200),
-        "You changed a list that you were given, perhaps with `+=`. Build a new one.",
-    )
-    expect(
-        sorted(row for row in mixed if row not in old) == sorted(new),
-        "Keep every row of `new`, once.",
-    )
-    replayed = [row for row in mixed if row in old]
-    expect(
-        len(replayed) == 20,
-        "With 60 new rows, 20 old ones are a quarter of the result. You took {count}.",
-        count=len(replayed),
-    )
-    expect(len(set(replayed)) == 20, "Some old rows occur twice. Take different ones.")
-    expect(
-        len(with_replay(new, old, 0)) == 60,
-        "A share of 0 adds no old rows. Take care: `old[-0:]` is the whole list.",
-    )
-    expect(
-        len(with_replay(new, old, 0.1)) == 67,
-        "For 60 rows and a share of 0.1, the exact count is 6.67. Use `round`.",
+        (x @ enough.T - y).square().mean() < 0.01 * (x @ weight.T - y).square().mean(),
+        "It is far from `y`. Use the frozen layer plus the correction, and clear the gradients.",
     )

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
-
 import torch
-from torch import nn
-
+import torch.nn.functional as F
+from torch import Tensor, nn
 from minibook.show.exercises import close, expect, expect_shape
+
+
 
 
 def check_parameter_share(parameter_share: Callable[..., Any]) -> None:
@@ -89,4 +90,29 @@ def check_digits_right(digits_right: Callable[..., Any]) -> None:
         close(got, 0.75) and close(digits_right(lm, cases[1:]), 0.625),
         "2468, 1375 and 9521, written for 2468, 1357 and 9021, have 9 of 12 digits right. "
         "Add up over all the cases, and then divide.",
+    )
+
+
+def check_gpt_block(gpt_block: Callable[..., Any]) -> None:
+    x, up, down = 3 * torch.randn(5, 4) + 1, torch.randn(4, 16), torch.randn(16, 4)
+
+    def attention(x: Tensor) -> Tensor:
+        return x.cumsum(dim=0)
+
+    idle = gpt_block(x.clone(), torch.zeros_like, up, 0 * down)
+    expect_shape(idle, 5, 4)
+    expect(close(idle, x), "If both layers give zero, `x` must come out as it went in. Add to it.")
+    half, got = x + attention(F.layer_norm(x, [4])), gpt_block(x.clone(), attention, up, 0 * down)
+    expect(not close(got, x + attention(x)), "Normalise what goes into attention.")
+    expect(
+        close(got, half, 1e-3),
+        "The norm is off. Centre each row, and divide by the root of its mean square. "
+        "(`std` and `var` divide by C - 1, unless you give them `correction=0`.)",
+    )
+    flat = gpt_block(torch.ones(5, 4), attention, up, down)
+    expect(flat.isfinite().all(), "A row of equal numbers gives nan. Add epsilon under the root.")
+    right = half + (F.layer_norm(half, [4]) @ up).relu() @ down
+    expect(
+        close(gpt_block(x.clone(), attention, up, down), right, 1e-3),
+        "The first half is right. The second normalises its result, then: up, ReLU, down, add.",
     )

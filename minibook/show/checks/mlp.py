@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
-
+from torch import nn
 from minibook.show.exercises import close, expect, expect_shape
+
+
 
 
 def check_mlp_size(mlp_size: Callable[..., Any]) -> None:
@@ -20,31 +21,6 @@ def check_mlp_size(mlp_size: Callable[..., Any]) -> None:
     expect(mlp_size(2, 1, 3, 4) == 32, "It is right for some sizes only. Use all four arguments.")
 
 
-def check_one_or_the_other(one_or_the_other: Callable[..., Any]) -> None:
-    parts = one_or_the_other()
-    expect(len(parts) == 3, "Return three things: the weight, the bias and the vote.")
-    weight, bias, vote = (torch.as_tensor(part).float() for part in parts)
-    expect_shape(weight, 2, 2)
-    expect_shape(bias, 2)
-    expect_shape(vote, 2)
-    sums = torch.tensor([[0.0, 0], [0, 1], [1, 0], [1, 1]]) @ weight.T + bias
-    got = sums.relu() @ vote
-    expect(
-        (sums < 0).any(),
-        "No hidden unit ever goes below zero, so ReLU never bends, and the whole is still a "
-        "weighted sum. Try a negative bias.",
-    )
-    expect(
-        not close(got[:3], [0, 1, 1]) or close(got[3], 0),
-        "Three cases are right. With both inputs on, it gives {got:g}, and should give 0. "
-        "The unit that notices this case must cancel the other exactly.",
-        got=got[3].item(),
-    )
-    expect(
-        close(got, [0, 1, 1, 0]),
-        "The inputs 00, 01, 10 and 11 give {got}, and should give [0, 1, 1, 0].",
-        got=[round(each, 2) for each in got.tolist()],
-    )
 
 
 def check_blank_out(blank_out: Callable[..., Any]) -> None:
@@ -73,3 +49,16 @@ def check_blank_out(blank_out: Callable[..., Any]) -> None:
             kept.sum() == 6 * (12 - width) and close(got[kept], joined[kept]),
             "The other vectors must stay as they are.",
         )
+
+
+def check_mlp_logits(mlp_logits: Callable[..., Any]) -> None:
+    ids, table = torch.tensor([4, 0, 2]), torch.randn(5, 2)
+    first, second = nn.Linear(6, 9), nn.Linear(9, 5)
+    got = mlp_logits(ids, table, *first.parameters(), *second.parameters())
+    x = table[ids].flatten()
+    right = second(first(x).relu())
+    expect_shape(got, 5)
+    expect(not close(got, second(first(x))), "The activation function is missing.")
+    expect(not close(got, right.relu()), "Logits may be negative: no ReLU after the last layer.")
+    expect(not close(got, right.softmax(dim=-1)), "Return the logits, with no softmax.")
+    expect(close(got, right), "Join the vectors oldest first, and add each layer's bias.")

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
 from torch import nn
-
 from minibook.show.exercises import close, expect, expect_shape
+
+
 
 
 def check_embedding_share(embedding_share: Callable[..., Any]) -> None:
@@ -41,28 +41,6 @@ def check_embedding_share(embedding_share: Callable[..., Any]) -> None:
     )
 
 
-def check_as_linear(as_linear: Callable[..., Any]) -> None:
-    for inputs, outputs in [(3, 3), (2, 5)]:
-        weight, bias, x = torch.randn(inputs, outputs), torch.randn(outputs), torch.randn(4, inputs)
-        layer = as_linear(weight.clone(), bias.clone())
-        expect(isinstance(layer, nn.Linear), "Return the layer itself, an `nn.Linear`.")
-        expect(
-            not close(layer.weight.flatten(), weight.flatten()),
-            "The table is not turned. `nn.Linear` keeps it as (outputs, inputs): use `.T`, since "
-            "`view` and `reshape` turn nothing.",
-        )
-        expect(
-            close(layer.weight, weight.T),
-            "The layer does not hold the given table. Copy it, transposed, into `layer.weight`.",
-        )
-        expect(
-            (layer.in_features, layer.out_features) == (inputs, outputs),
-            "The sizes are the wrong way round: it is `nn.Linear(inputs, outputs)`.",
-        )
-        expect(
-            close(layer(x), x @ weight + bias),
-            "The table is right, but the outputs are not. Did you copy the bias?",
-        )
 
 
 def check_round_weights(round_weights: Callable[..., Any]) -> None:
@@ -94,3 +72,19 @@ def check_round_weights(round_weights: Callable[..., Any]) -> None:
         close(round_weights(torch.tensor([3.0, 1.0, -2.0]), 1), [3, 0, -3]),
         "With 1 level, [3, 1, -2] becomes [3, 0, -3]. Does your step depend on both arguments?",
     )
+
+
+def check_move_block_in(move_block_in: Callable[..., Any]) -> None:
+    attention = nn.ModuleDict({"qkv": nn.Linear(2, 6), "out": nn.Linear(2, 2)})
+    think = nn.Sequential(nn.Linear(2, 8), nn.GELU(), nn.Linear(8, 2))
+    first = {"norm_1": nn.LayerNorm(2), "attention": attention}
+    block = nn.ModuleDict(first | {"norm_2": nn.LayerNorm(2), "feed_forward": think})
+    layers = ["ln_1", "attn.c_attn", "attn.c_proj", "ln_2", "mlp.c_fc", "mlp.c_proj"]
+    names = [f"{layer}.{part}" for layer in layers for part in ("weight", "bias")]
+    weights = {name: torch.randn(w.t().shape) for name, w in zip(names, block.parameters())}
+    move_block_in(block, dict(weights))
+    for name, ours in zip(names, block.parameters()):
+        theirs = weights[name]
+        same_order = theirs.dim() == 2 and close(ours.flatten(), theirs.flatten())
+        expect(not same_order, "{name} must be transposed, with `.T`.", name=name)
+        expect(close(ours, theirs.t()), "{name} has not reached its layer.", name=name)

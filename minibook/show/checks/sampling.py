@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
-
+from torch import Tensor
 from minibook.show.exercises import close, expect, expect_shape
+
+
 
 
 def check_reheat(reheat: Callable[..., Any]) -> None:
@@ -92,29 +93,20 @@ def check_count_choices(count_choices: Callable[..., Any]) -> None:
     )
 
 
-def check_real_words(real_words: Callable[..., Any]) -> None:
-    got = real_words("the cat teh\nthe the at dog cta", "the cat\nand the dog sat")
+def check_continue_ids(continue_ids: Callable[..., Any]) -> None:
+    def by_length(ids: list[int]) -> Tensor:  # favours the token that is the text's length
+        return -(torch.arange(8.0) - len(ids)).abs()
+
+    got = continue_ids(by_length, [7, 7], 4, 1.0, 1)
+    expect(all(isinstance(i, int) for i in got), "Each id should be a plain number: use `.item()`.")
+    expect(len(got) == 6, "Return the prompt, and `count` new ids after it.")
+    expect(got[2] != 0, "You appended a place among the `k` best. Look up which id stands there.")
+    expect(got == [7, 7, 2, 3, 4, 5], "Predict afresh at each step, from all the ids so far.")
+    logits = torch.tensor([0.1, 0.6, 0.3]).log()
+    drawn = [int(i) for i in continue_ids(lambda ids: logits, [1], 2000, 0.5, 2)]
+    expect(0 not in drawn, "A token outside the `k` best was drawn.")
+    expect(2 in drawn, "The best token is always taken. Roll the die.")
     expect(
-        isinstance(got, tuple | list) and len(got) == 2,
-        "Return two numbers: the share of real words, then how many different ones there are.",
-    )
-    share, different = got
-    expect(
-        not close(share, 6 / 8),
-        "'at' is a piece of 'cat', but no word of my corpus. Split the corpus into words too.",
-    )
-    expect(
-        not close(share, 3 / 6) and not close(share, 3 / 8),
-        "For the share, a word counts every time that it is written.",
-    )
-    expect(
-        close(share, 5 / 8),
-        "Of my 8 words, 5 are real, which is 0.625. I got {share:.3f}.",
-        share=float(share),
-    )
-    expect(different != 5, "For the second number, count each real word once: use a `set`.")
-    expect(
-        different == 3,
-        "The different real words are 'the', 'cat' and 'dog': 3. I got {got}.",
-        got=different,
+        0.75 < drawn.count(1) / len(drawn) < 0.85,
+        "The shares are off. Divide the logits by the temperature, before the softmax.",
     )

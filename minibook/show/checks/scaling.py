@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
-
+from torch import Tensor
 from minibook.show.exercises import close, expect
+
+
 
 
 def check_training_days(training_days: Callable[..., Any]) -> None:
@@ -25,34 +26,6 @@ def check_training_days(training_days: Callable[..., Any]) -> None:
     )
 
 
-def check_part_weights(part_weights: Callable[..., Any]) -> None:
-    parts = [torch.tensor([[0, 4, -100, -100]]), torch.tensor([[7, 0, 0, 2]])]
-    parts.append(torch.tensor([[3, 3, 3, -100]]))
-    weights = [float(weight) for weight in part_weights(parts)]
-    expect(len(weights) == 3, "Return one number for each part.")
-    expect(
-        not close(weights, [1 / 3] * 3),
-        "You gave equal weights, but my parts have 2, 4 and 3 real targets. Leave the padding "
-        "out of the count.",
-    )
-    expect(
-        not close(weights, [2 / 3, 0, 1 / 3]),
-        "You counted the padding. Count the real targets, which are not -100.",
-    )
-    expect(
-        not close(weights, [1 / 6, 2 / 6, 3 / 6]), "The id 0 is a real token. Only -100 is padding."
-    )
-    expect(
-        close(sum(weights), 1),
-        "Your weights add up to {total:.2f}. Divide by the real targets of all parts "
-        "together, and they add up to 1.",
-        total=sum(weights),
-    )
-    expect(
-        close(weights, [2 / 9, 4 / 9, 3 / 9]),
-        "Each part counts in proportion to its real targets, so 2, 4 and 3 of them give 2/9, "
-        "4/9 and 3/9.",
-    )
 
 
 def check_floor_forecast(floor_forecast: Callable[..., Any]) -> None:
@@ -79,3 +52,21 @@ def check_floor_forecast(floor_forecast: Callable[..., Any]) -> None:
         "logarithm, and add it after `np.exp`.",
         loss=loss,
     )
+
+
+def check_step_in_parts(step_in_parts: Callable[..., Any]) -> None:
+    w, gradients_seen = torch.tensor(0.0, requires_grad=True), []
+    x = torch.zeros(1, 3, dtype=torch.long)
+    parts = [(x, torch.tensor([[4, -100, -100]])), (x, torch.tensor([[1, 1, 2]]))]
+
+    def loss_of(part: tuple[Tensor, Tensor]) -> Tensor:
+        gradients_seen.append(w.grad is not None and bool(w.grad))
+        return (w - part[1][part[1] != -100]).square().mean()
+
+    w.grad = torch.tensor(100.0)
+    loss = step_in_parts(loss_of, parts, torch.optim.SGD([w], lr=0.1))
+    expect(w > -1, "Old gradients have got into the step. Clear them first.")
+    expect(not close(w, 8 / 15), "The parts count equally. Weigh each by its real targets.")
+    expect(close(w, 0.4), "Clear once, call `backward` on each part's share, and step once.")
+    expect(gradients_seen[-1], "Call `backward` on each part before you start on the next.")
+    expect(close(loss, 5.5), "Return the sum of the parts' shares of the loss.")

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
-
 from minibook.show.exercises import close, expect, expect_shape
+
+
 
 
 def check_text_probability(text_probability: Callable[..., Any]) -> None:
@@ -72,3 +72,18 @@ def check_avoid_word(avoid_word: Callable[..., Any]) -> None:
     expect(not changed[3].any(), "The word's start counts only at the very end of the text.")
     banned = avoid_word(given, idx, [2, 0]).isinf().nonzero().tolist()
     expect(banned == [[0, 0], [2, 0]], "It works for a word of three tokens, but not of two.")
+
+
+def check_beam_step(beam_step: Callable[..., Any]) -> None:
+    texts, scores = torch.tensor([[7], [8]]), torch.tensor([-1.0, -2.0])
+    log_probs = torch.tensor([[-1.2, -4.0, -0.6], [-0.3, -2.0, -3.0]])
+    longer, totals = beam_step(texts, scores, log_probs)
+    expect_shape(longer, 2, 2)
+    expect_shape(totals, 2)
+    expect(not close(totals, [-0.3, -0.6]), "Add each beam's score so far to its new tokens'.")
+    expect(not close(totals, [-1.6, -2.3]), "Take the best of all. Both may come from one beam.")
+    expect(close(totals, [-1.6, -2.2]), "The new scores are the `K` highest totals, best first.")
+    expect(longer[:, 1].tolist() == [2, 0], "The scores are right, but not the new tokens.")
+    expect(longer[:, 0].tolist() == [7, 7], "Each token goes after the beam that it grew from.")
+    longer, _ = beam_step(texts, scores.flip(0), log_probs)
+    expect(longer.tolist() == [[8, 0], [7, 2]], "Each token goes after the beam that it grew from.")

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
-
 from minibook.show.exercises import close, expect, expect_shape
+
+
 
 
 def check_turn_arrows(turn_arrows: Callable[..., Any]) -> None:
@@ -72,4 +72,23 @@ def check_sum_of_rows(sum_of_rows: Callable[..., Any]) -> None:
     expect(
         close(got, a + b + c) and close(sum_of_rows(table, rows, 1), a),
         "Each position should get the sum of its first `longest` rows of `table`.",
+    )
+
+
+def check_ngram_vectors(ngram_vectors: Callable[..., Any]) -> None:
+    table = torch.eye(50)  # so that a vector shows which rows went into it
+    got = ngram_vectors([4, 2, 0, 7], table, 3)
+    expect_shape(got, 4, 50)
+    expect(
+        close(got.sum(dim=-1), [1, 2, 3, 3]),
+        "With an order of 3, the four positions should add up 1, 2, 3 and 3 rows.",
+    )
+    expect(close(got[0], table[5]), "The 1-gram of id 4 has the number 5.")
+    expect(
+        close(got[1], table[3] + table[48]),
+        "After the ids 4, 2 the numbers are 3 and 98. Take the newest id first.",
+    )
+    expect(
+        close(got[2:], table[torch.tensor([[1, 34, 9], [8, 49, 22]])].sum(dim=1)),
+        "The 3-grams are wrong. Carry the number on from the 2-gram.",
     )

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
-
 from minibook.show.exercises import close, expect
+
 
 
 def check_fair_score(fair_score: Callable[..., Any]) -> None:
@@ -74,3 +74,17 @@ def check_ends_cleanly(ends_cleanly: Callable[..., Any]) -> None:
             "of the prompt's. Encode `prompt + rest` as one text.",
             start=cut(prompt), whole=cut(prompt + rest),
         )  # fmt: skip
+
+
+def check_merge_once(merge_once: Callable[..., Any]) -> None:
+    pair, words = merge_once({(1, 2, 1, 2, 1): 1, (3, 4): 4, (5, 3, 4, 5): 1}, 9)
+    expect(pair == (3, 4), "A pair counts as often as its word occurs. I expected (3, 4).")
+    expect(
+        words == {(1, 2, 1, 2, 1): 1, (9,): 4, (5, 9, 5): 1},
+        "Replace both halves of the pair by `new`, and keep every other id and each word's count.",
+    )
+    expect(merge_once({(4, 3): 2, (1, 2): 2}, 9)[0] == (1, 2), "In a tie, take the lowest pair.")
+    expect(
+        merge_once({(7, 7, 7, 7, 7): 1}, 9)[1] == {(9, 9, 7): 1},
+        "Merge from left to right, wherever the pair occurs. Five 7s become 9, 9, 7.",
+    )

@@ -70,24 +70,24 @@ def check_walk_downhill(walk_downhill: Callable[..., Any]) -> None:
     got = walk_downhill(bowl, 1.0, 0.1, 1)
     expect_shape(got)
     expect(not close(got, 1), "After one step, `w` has not moved. Step against `w.grad`.")
-    expect(not close(got, 0.2), "You walked uphill. Subtract the slope, do not add it.")
+    expect(not close(got, 0.2), "You walked uphill. Subtract the gradient, do not add it.")
     expect(not close(got, 1.4), "You followed the chapter's `loss_at`. Use `loss_of`.")
     expect(
         close(got, 1.8),
-        "From 1, with a slope of -8 and a rate of 0.1, one step leads to 1.8. You reached "
+        "From 1, with a gradient of -8 and a rate of 0.1, one step leads to 1.8. You reached "
         "{got:.2f}. Do you use `start`, `rate` and `steps`?",
         got=got.item(),
     )
     got = walk_downhill(bowl, 1.0, 0.1, 2)
     expect(
         not close(got, 3.24),
-        "The second step is too long: the old slope was added to the new one. "
+        "The second step is too long: the old gradient was added to the new one. "
         "Clear `w.grad` after each step.",
     )
     expect(not close(got, 1.8), "I asked for two steps and got one. Is `return` inside the loop?")
     expect(
         close(got, 2.44),
-        "The first step is right, but not the second. Find the slope afresh at every step.",
+        "The first step is right, but not the second. Find the gradient afresh at every step.",
     )
     expect(
         close(walk_downhill(bowl, [1.0, 9.0], 0.25, 3), [4.5, 5.5]),
@@ -101,7 +101,7 @@ def check_bill_loss(bill_loss: Callable[..., Any]) -> None:
     got = bill_loss(guess, baskets, torch.tensor([2.0, 0.0, 8.0]))  # off by -1, 2 and -4
     expect(
         getattr(got, "requires_grad", False),
-        "PyTorch cannot find slopes for this. Return the tensor itself, with no `.item()`.",
+        "PyTorch cannot find gradients for this. Return the tensor itself, with no `.item()`.",
     )
     expect(got.numel() == 1, "A loss is one number. Take the mean over the baskets.")
     loss = got.item()

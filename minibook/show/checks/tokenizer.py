@@ -2,28 +2,10 @@
 
 from collections.abc import Callable
 from typing import Any
-
 from minibook.show.exercises import close, expect
 
 
-def check_convert_ids(convert_ids: Callable[..., Any]) -> None:
-    old_itos, new_stoi = {0: "a", 1: "b", 2: "n"}, {" ": 0, "a": 1, "b": 2, "d": 3, "n": 4}
-    got = list(convert_ids([2, 0, 1, 0], old_itos, new_stoi))
-    expect(
-        got != list("naba"),
-        "Those are the characters: half of the way. Now look each one up in `new_stoi`.",
-    )
-    expect(got != [2, 0, 1, 0], "Those are still the old ids. Go by way of the characters.")
-    expect(
-        len(got) == 4,
-        "I gave you 4 ids and got {count} back. Is `return` inside the loop?",
-        count=len(got),
-    )
-    expect(
-        got == [4, 1, 2, 1],
-        "The old ids spell 'naba', which is [4, 1, 2, 1] in the new ones. I got {got}.",
-        got=got,
-    )
+
 
 
 def check_encode_words(encode_words: Callable[..., Any]) -> None:
@@ -71,3 +53,17 @@ def check_unknown_share(unknown_share: Callable[..., Any]) -> None:
         close(unknown_share(["to", "be"], ["be", "b"]), 0.5),
         "It works for characters, but not for words. Compare whole tokens.",
     )
+
+
+def check_make_codec(make_codec: Callable[..., Any]) -> None:
+    encode, decode = make_codec("banana")
+    got = encode("nab")
+    expect(max(got) < 3, "Each different character gets one id. Remove the repeats first.")
+    expect(got == [2, 0, 1], "Sorted, a is 0, b is 1 and n is 2. For nab I got {got}.", got=got)
+    expect(encode("x!") == [3, 3], "Every unknown character gets the id after the last known one.")
+    expect(decode([2, 0, 1, 3]) == "nab?", "`decode` should give one string, with ? for unknown.")
+    expect(
+        make_codec("a?")[0]("a?!") == [1, 0, 2],
+        "A corpus may hold a real question mark. It keeps its own id, apart from the unknown one.",
+    )
+    expect(make_codec("zy")[0]("zab") == [1, 2, 2], "It should work for any corpus.")

@@ -2,28 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any
-
 import torch
+from torch import Tensor
+from minibook.show.exercises import close, expect, expect_shape
 
-from minibook.show.exercises import close, expect
 
 
-def check_steps_since_best(steps_since_best: Callable[..., Any]) -> None:
-    rows = [(0, 5.0, 5.1), (40, 3.0, 3.3), (80, 2.5, 3.5), (120, 2.0, 3.4), (150, 1.9, 3.6)]
-    history = [{"step": step, "train": train, "val": val} for step, train, val in rows]
-    got = steps_since_best(list(history))
-    expect(
-        got != 0, "My training loss is lowest at the end, as usual. Judge by the validation loss."
-    )
-    expect(got != 150, "The best loss is the lowest, not the highest.")
-    expect(got != 40, "That is the best step. How many steps came after it?")
-    expect(got != 3, "You counted rows. There are many steps between rows: look at 'step'.")
-    expect(
-        got == 110,
-        "My run was best at step 40 and ended at step 150, so it is 110. I got {got}.",
-        got=got,
-    )
-    expect(steps_since_best(history[:2]) == 0, "If the last row is the best, the answer is 0.")
+
 
 
 def check_step_once(step_once: Callable[..., Any]) -> None:
@@ -43,7 +28,7 @@ def check_step_once(step_once: Callable[..., Any]) -> None:
     )
     expect(
         not close(second, 3.24),
-        "The slopes pile up though `clear` is true. Call `optimizer.zero_grad()`.",
+        "The gradients pile up though `clear` is true. Call `optimizer.zero_grad()`.",
     )
     expect(close([first, second], [1.8, 2.44]), "Call `backward` once and `step` once.")
     expect(
@@ -53,7 +38,7 @@ def check_step_once(step_once: Callable[..., Any]) -> None:
     expect(close(loss, 16), "Return the loss that you measured before the step.")
     expect(
         close(two_steps(False)[2], 3.24),
-        "When `clear` is false, the old slopes should stay. Skip `zero_grad` then.",
+        "When `clear` is false, the old gradients should stay. Skip `zero_grad` then.",
     )
 
 
@@ -87,4 +72,28 @@ def check_train_adamw(train_adamw: Callable[..., Any]) -> None:
     )
     expect(
         close(train(1.0, 0.0, 3)[0], [30, 27, 24]), "Return a list with one loss for each batch."
+    )
+
+
+def check_run_adam(run_adam: Callable[..., Any]) -> None:
+    def gradient_of(w: Tensor) -> Tensor:
+        return torch.tensor([30.0, 0.02]) * w
+
+    got = run_adam(gradient_of, torch.ones(2), 0.1, 1)
+    expect_shape(got, 2)
+    expect(got.isfinite().all(), "You divided by zero. Count the steps from 1, not from 0.")
+    expect(
+        close(got[0], got[1]),
+        "Both weights should move equally far at first. Divide by the square root of `v`.",
+    )
+    expect(close(got, [0.9, 0.9]), "The first step should be the rate. Correct both averages.")
+    w = torch.ones(2)
+    adam = torch.optim.Adam([w], lr=0.1)
+    for _ in range(30):
+        w.grad = gradient_of(w)
+        adam.step()
+    expect(
+        close(run_adam(gradient_of, torch.ones(2), 0.1, 30), w),
+        "The first step is right, but later ones are not. Keep `m` and `v` from step to step, "
+        "uncorrected, and take a new gradient each time.",
     )

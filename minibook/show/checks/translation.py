@@ -1,11 +1,14 @@
 """Checks for the exercises of chapter 17."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
-
 import torch
-
+import torch.nn.functional as F
+from torch import Tensor
 from minibook.show.exercises import close, expect, expect_shape
+
+
 
 
 def check_given_and_targets(given_and_targets: Callable[..., Any]) -> None:
@@ -40,71 +43,36 @@ def check_given_and_targets(given_and_targets: Callable[..., Any]) -> None:
     )
 
 
-def check_cross_weights(cross_weights: Callable[..., Any]) -> None:
-    q = torch.tensor([[2.0, 0, 0, 0], [0, 2, 0, 0]])
-    k = torch.tensor([[1.0, 0, 0, 0], [0, 2, 0, 0], [3, 3, 0, 0]])
-    real = cross_weights(q, k, torch.ones(3, dtype=torch.bool))
-    weights = cross_weights(q, k, torch.tensor([True, True, False]))
-    expect_shape(weights, 2, 3)
+
+
+
+
+def check_cross_attend(cross_attend: Callable[..., Any]) -> None:
+    target, source, (wq, wk, wv) = torch.randn(3, 6), torch.randn(5, 6), 0.5 * torch.randn(3, 6, 4)
+    attend = partial(F.scaled_dot_product_attention, target @ wq, source @ wk, source @ wv)
+    got = cross_attend(target, source, torch.ones(5, dtype=torch.bool), wq, wk, wv)
+    expect_shape(got, 3, 4)
+    expect(got.isfinite().all(), "`mask` is true at the real positions. Hide the others: `~mask`.")
+    unscaled = any(close(got, attend(scale=scale)) for scale in (1, 6**-0.5))
+    expect(not unscaled, "Divide the scores by the root of `D`.")
+    expect(not close(got, attend(is_causal=True)), "There is no causal mask: all may see all.")
+    expect(close(got, attend()), "Queries come from the target, keys and values from the source.")
+    mask = torch.arange(5) < 3
     expect(
-        not close(weights[:, 2], [1, 1]),
-        "Only the padding got attention. The mask is the wrong way round: it is true at the "
-        "real places.",
-    )
-    expect(
-        not close(real.sum(dim=0), [1, 1, 1]),
-        "Your columns add up to 1. Each target token shares out its attention over the "
-        "source: softmax over the last dimension.",
-    )
-    expect(close(real.sum(dim=1), [1, 1]), "Each row should add up to 1. Is the softmax missing?")
-    expect(
-        real[0, 1] > 0,
-        "There is no causal mask here. Each target token may look at the whole source.",
-    )
-    expect(
-        close(weights[:, 2], [0, 0]),
-        "The padding still gets attention. Even a score of 0 earns a share: give it minus "
-        "infinity.",
-    )
-    expect(
-        close(weights.sum(dim=1), [1, 1]),
-        "With padding, your rows add up to less than 1. Mask the scores before the softmax, "
-        "not the weights after it.",
-    )
-    expect(
-        close(weights, [[0.7311, 0.2689, 0], [0.1192, 0.8808, 0]]),
-        "The weights are off. Divide the dot products by the square root of `C` before the "
-        "softmax.",
+        close(cross_attend(target, source, mask, wq, wk, wv), attend(mask[None])),
+        "The padding must get no weight. Set its scores to minus infinity, before the softmax.",
     )
 
 
-def check_object_first(object_first: Callable[..., Any]) -> None:
-    result = object_first("개가 고양이를 봐")
-    expect(isinstance(result, str), "Return one string: join the words with spaces.")
-    expect(
-        result != "고양이가 개를 봐",
-        "The particles must move with their nouns, or the meaning changes.",
-    )
-    expect(
-        result == "고양이를 개가 봐",
-        "For 개가 고양이를 봐 I expected 고양이를 개가 봐, and got {result}.",
-        result=result,
-    )
-    asked = "작은 고양이가 큰 빵을 좋아하지 않아"
-    result = object_first(asked)
-    expect(
-        result == "큰 빵을 작은 고양이가 좋아하지 않아",
-        "An adjective moves with its noun, and the whole verb stays last. From {asked} you "
-        "made {result}.",
-        asked=asked,
-        result=result,
-    )
-    asked = "곰이 배고픈 가수를 따라가"
-    result = object_first(asked)
-    expect(
-        result == "배고픈 가수를 곰이 따라가",
-        "The subject ends at the first such word, in 이 or in 가: a verb may end in 가 too. From "
-        "{asked} you made {result}.",
-        asked=asked,
-        result=result,
-    )
+def check_log_likelihood(log_likelihood: Callable[..., Any]) -> None:
+    table = torch.tensor([[0.1, 0.5, 0.4], [0.2, 0.2, 0.6], [0.7, 0.2, 0.1]]).log()
+
+    def model(source: Tensor, mask: Tensor, given: Tensor) -> Tensor:
+        expect(source.dim() == given.dim() == 2, "The model takes a batch. Make one of one row.")
+        expect(mask.shape == source.shape and mask.all(), "The mask is true for all of the source.")
+        return table[given] + 3
+
+    got, right = float(log_likelihood(model, [5, 6], [0, 1, 2])), table[0, 1] + table[1, 2]
+    expect(not close(got, -right), "That is the loss. The log-likelihood is minus that.")
+    expect(not close(got, right / 2), "Add the tokens' logs up. Do not average them.")
+    expect(close(got, right), "Score each token of the target by the logits of the one before it.")

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from typing import Any
-
 import torch
+import torch.nn.functional as F
+from minibook.show.exercises import close, expect, expect_shape
 
-from minibook.show.exercises import close, expect
+
 
 
 def check_skip_gram_pairs(skip_gram_pairs: Callable[..., Any]) -> None:
@@ -43,33 +44,6 @@ def check_skip_gram_pairs(skip_gram_pairs: Callable[..., Any]) -> None:
     )
 
 
-def check_odd_one_out(odd_one_out: Callable[..., Any]) -> None:
-    rows = torch.tensor([[0.1, 0.0], [3.0, 1.0], [1.0, 3.0], [30.0, 3.0], [4.0, -1.0]])
-    row = odd_one_out(rows)
-    one = torch.as_tensor(row)
-    expect(
-        one.numel() == 1 and not one.is_floating_point(),
-        "Return the number of the row, not its vector or its score: use `argmin`.",
-    )
-    expect(
-        row != 0,
-        "You chose the shortest row, as plain dot products would. Compare directions, with "
-        "`cosine`.",
-    )
-    expect(
-        row != 1,
-        "You chose the row that is most like the others. The odd one has the lowest average.",
-    )
-    expect(row != 3, "You chose the longest row, but it points the same way as most of the others.")
-    for shift in range(5):
-        got, wanted = int(odd_one_out(rows.roll(shift, 0))), (2 + shift) % 5
-        expect(
-            got == wanted,
-            "Row {wanted} points away from the rest, but you chose {got}. Average each row's "
-            "similarities first.",
-            wanted=wanted,
-            got=got,
-        )
 
 
 def check_yes_no_loss(yes_no_loss: Callable[..., Any]) -> None:
@@ -101,3 +75,19 @@ def check_yes_no_loss(yes_no_loss: Callable[..., Any]) -> None:
         "{loss:.3f}. Is each row of `u` paired with its own row of `v` alone?",
         loss=loss.item(),
     )
+
+
+def check_sgns_step(sgns_step: Callable[..., Any]) -> None:
+    u, v = torch.randn(4, requires_grad=True), torch.randn(3, 4, requires_grad=True)
+    loss = -F.logsigmoid(v[0] @ u) - F.logsigmoid(-v[1:] @ u).sum()
+    for_u, for_v = torch.autograd.grad(loss, [u, v])
+    new_u, new_v = sgns_step(u.detach().clone(), v.detach().clone(), 0.5)
+    expect_shape(new_u, 4)
+    expect_shape(new_v, 3, 4)
+    expect(not close(new_u, u + 0.5 * for_u), "That is uphill. Subtract the gradient.")
+    expect(not close(new_u, u - 0.5 * for_u / 3), "The loss is a sum: do not average the errors.")
+    expect(
+        close(new_u, u - 0.5 * for_u),
+        "`u` is wrong. An error is the sigmoid of a score, minus 1 for the first row only.",
+    )
+    expect(close(new_v, v - 0.5 * for_v), "Each row of `v` moves by its error times the old `u`.")
