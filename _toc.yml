@@ -88,6 +88,7 @@ parts:
               - file: nbs/toolbox/app/train/families
               - file: nbs/toolbox/app/train/corpus
               - file: nbs/toolbox/app/train/processes
+              - file: nbs/toolbox/app/train/cores
               - file: nbs/toolbox/app/train/checkpoint
               - file: nbs/toolbox/app/train/run
           - file: nbs/toolbox/app/exchange/about
@@ -103,11 +104,13 @@ parts:
               - file: nbs/toolbox/app/tasks/words
               - file: nbs/toolbox/app/tasks/translation
               - file: nbs/toolbox/app/tasks/loading
+              - file: nbs/toolbox/app/tasks/comparison
               - file: nbs/toolbox/app/tasks/export
           - file: nbs/toolbox/app/commands/about
             sections:
               - file: nbs/toolbox/app/commands/options
               - file: nbs/toolbox/app/commands/text
+              - file: nbs/toolbox/app/commands/comparison
               - file: nbs/toolbox/app/commands/pretrained
               - file: nbs/toolbox/app/commands/words
               - file: nbs/toolbox/app/commands/translation

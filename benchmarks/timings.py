@@ -178,6 +178,9 @@ def language_models(given: Inputs) -> Cases:
         "LanguageModel: evaluate 1,000n characters": lambda: lm.evaluate(given.sample),
         "LanguageModel: save": lambda: lm.save(at("saved"), overwrite=True),
         "load": lambda: mb.load(at("fast"), "cpu"),
+        "compare: two models, 1,000n characters": lambda: mb.compare(
+            [at("fast"), at("gpt")], given.sample
+        ),
         "finetune: running text": lambda: mb.finetune(gpt, text, **QUICK),
         "finetune: rows": lambda: mb.finetune(gpt, given.lines, **QUICK),
         "export": lambda: mb.export(gpt, at("hf"), to="hf", overwrite=True),
@@ -215,29 +218,44 @@ def commands(given: Inputs) -> Cases:
                 command, cwd=given.folder, stdin=lines, capture_output=True, check=True
             )
 
-    out = f"--out out --overwrite --steps {STEPS}"
+    budget = f"--overwrite --steps {STEPS}"
     word = mb.load_vectors(given.folder / "words.vec").words[0]
     lines = {
-        "train": f"text.txt {out}",
+        "train": f"text.txt --out trained {budget}",
         "generate: n tokens": f"fast --max-new-tokens {given.n}",
         "eval: 1,000n characters": "fast sample.txt",
         "inspect": "fast 고객",
-        "finetune": f"gpt text.txt {out}",
+        "compare: two models, 1,000n characters": "fast gpt --text sample.txt",
+        "finetune": f"gpt text.txt --out tuned {budget}",
         "export": "gpt --to hf --out hf --overwrite",
+        "export: a page": "fast --to page --out page --overwrite",
         "export: ONNX": "fast --to onnx --out fast.onnx --overwrite",
         "embed: one epoch": "text.txt --out out.vec --overwrite --epochs 1",
         "similar": f"words.vec {word}",
-        "train-translator": f"pairs.csv {out}",
+        "train-translator": f"pairs.csv --out paired {budget}",
         "translate: n lines": "translator",
     }
     lines |= {"demo: one second": "--out out --overwrite --seconds 1"} if given.n < 100 else {}
     return {f"minibook {n}": partial(run, f"{n.split(':')[0]} {rest}") for n, rest in lines.items()}
 
 
+class OwnGPT(mb.MiniGPT):
+    pass
+
+
+def own_kind() -> object:
+    mb.add_kind("own", OwnGPT)
+    return mb.train_text(mb.load_corpus("tiny_corpus"), model="own", steps=1, progress=False)
+
+
 def one_size(given: Inputs) -> Cases:
     cases: Cases = {
         "seeded": lambda: mb.seeded(0),
         "bits_per_byte": lambda: mb.bits_per_byte(1.0, 1, 1),
+        "add_kind, adamw_recipe: and one step of training": own_kind,
+        "has_data": lambda: mb.has_data("ratings_test.txt"),
+        "has_library": lambda: mb.has_library("numpy"),
+        "has_model: one that is there": lambda: mb.has_model("distilbert/distilgpt2"),
         "load_corpus": lambda: mb.load_corpus("cs_dialogs"),
         "load_results": lambda: mb.load_results("race"),
         "fetch: a file that is there": lambda: mb.fetch("ratings_test.txt"),

@@ -9,6 +9,7 @@ from .app.optional import has_data as has_data
 from .app.optional import has_library as has_library
 from .app.optional import has_model as has_model
 from .app.playground.cells import Playground as Playground
+from .app.tasks.comparison import compare as compare
 from .app.tasks.export import export as export
 from .app.tasks.finetune import finetune as finetune
 from .app.tasks.loading import load as load

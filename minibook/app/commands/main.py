@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NoReturn
 
-from . import pretrained, text, translation, words
+from . import comparison, pretrained, text, translation, words
 from .options import Handler, is_first_process
 from ...show.labels import printable
 
@@ -35,7 +35,7 @@ def _make_parser() -> argparse.ArgumentParser:
         command.add_argument("--device", help="cpu, cuda or mps (default: cuda if present, or cpu)")
         return command
 
-    for feature in (text, words, translation, pretrained):
+    for feature in (text, comparison, words, translation, pretrained):
         feature.register(add_command)
     return parser
 

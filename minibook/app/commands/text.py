@@ -39,7 +39,7 @@ def _train(args: argparse.Namespace) -> None:
     train_text = minibook.train_text  # this imports PyTorch
     gc.freeze()  # or Python spends part of a short budget searching PyTorch for garbage
     names = ["model", "tokenizer", "vocab_size", "width", "layers", "block_size", "batch_size"]
-    options |= given(args, *names)
+    options |= given(args, *names, "heads", "dropout", "learning_rate")
     report(train_text(text, val=val, **options).summary, args)
 
 # %% ../../../nbs/toolbox/app/commands/text.ipynb #94398dbf
@@ -112,11 +112,14 @@ def _add_train_options(command: argparse.ArgumentParser) -> None:
     add("--val", action="append", metavar="FILE", help="held-out text (default: a tenth)")
     add_reading_options(command)
     add_run_options(command)
-    add = command.add_argument_group("sizes (default: by the text and the budget)").add_argument
+    add = command.add_argument_group("settings (default: by the text and budget)").add_argument
     add("--width", type=int, metavar="N", help="numbers in each token's vector")
     add("--layers", type=int, metavar="N", help="Transformer blocks")
+    add("--heads", type=int, metavar="N", help="attention heads, which share the width")
     add("--block-size", type=int, metavar="N", help="tokens in a window")
     add("--batch-size", type=int, metavar="N", help="windows in a step, over all processes")
+    add("--learning-rate", type=float, metavar="R", help="at the top of the schedule")
+    add("--dropout", type=float, metavar="P", help="the share of numbers dropped, such as 0.1")
 
 # %% ../../../nbs/toolbox/app/commands/text.ipynb #4a9da495
 def _add_generate_options(command: argparse.ArgumentParser) -> None:

@@ -14,7 +14,7 @@ from time import perf_counter
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from .optimizers import Resumable, ResumableFast, ResumableScheduled
 from .plan import Plan, make_plan, warm_start
@@ -77,7 +77,7 @@ class Budget:
 # %% ../../../nbs/toolbox/app/models/recipes.ipynb #a3fb36a6
 @dataclass(frozen=True)
 class Job:
-    """A new model to be trained. A recipe chooses every size that the user has not."""
+    """A new model to be trained. A recipe chooses every setting that the user has not."""
 
     ids: Tensor  # the training text
     sample: Tensor  # all of it, or of a text on the disk an evenly spread part
@@ -90,6 +90,15 @@ class Job:
     layers: int | None = None
     block_size: int | None = None
     batch_size: int | None = None
+    heads: int | None = None
+    dropout: float | None = None
+    learning_rate: float | None = None
+
+    def refuse(self, model: str, *settings: str) -> None:
+        """Raise if the user chose any of these `settings`, which `model` does not have."""
+        for name in settings:
+            if vars(self)[name]:
+                raise ValueError(f"{model} has no setting for {name}")
 
     def window(self) -> int:
         """A short text gets a short window."""
@@ -117,7 +126,7 @@ def adamw_recipe(job: Job, config: Any, rate: float) -> Recipe:
     batch_size = job.batch_size or 16
     model = job.build(config, batch_size).to(job.device)
     batches = random_batches(job.ids, batch_size, job.window(), job.seed)
-    optimizer = _adamw(model.parameters(), rate, job.budget)
+    optimizer = _adamw(model.parameters(), job.learning_rate or rate, job.budget)
     return Recipe(model, partial(batch_loss, model), batches, optimizer)
 
 # %% ../../../nbs/toolbox/app/models/recipes.ipynb #c500c4ba
@@ -129,14 +138,12 @@ def _heads(width: int, most: int) -> int:
 
 
 def bigram_recipe(job: Job) -> Recipe:
-    if job.layers or job.width:
-        raise ValueError(f"a bigram has no setting for {'layers' if job.layers else 'width'}")
+    job.refuse("a bigram", "layers", "width", "heads", "dropout")
     return adamw_recipe(job, BigramConfig(job.vocab_size, job.window()), rate=0.2)
 
 
 def mlp_recipe(job: Job) -> Recipe:
-    if job.layers:
-        raise ValueError("an mlp has no setting for layers")
+    job.refuse("an mlp", "layers", "heads", "dropout")
     config = MLPConfig(job.vocab_size, width=job.width or MLPConfig.width, block_size=job.window())
     return adamw_recipe(job, config, rate=0.01 * min(1, 96 / config.width))
 
@@ -144,7 +151,9 @@ def mlp_recipe(job: Job) -> Recipe:
 def gpt_recipe(job: Job) -> Recipe:
     large = job.budget.seconds >= 100 or job.budget.steps >= 4000
     width, layers = job.width or (96 if large else 64), job.layers or (3 if large else 2)
-    heads, dropout = _heads(width, max(4, width // 64)), 0.2 if len(job.ids) < 100_000 else 0.0
+    heads, dropout = job.heads or _heads(width, max(4, width // 64)), job.dropout
+    if dropout is None:
+        dropout = 0.2 if len(job.ids) < 100_000 else 0.0
     config = GPTConfig(job.vocab_size, job.window(), width, heads, layers, dropout)
     return adamw_recipe(job, config, rate=0.005 * min(1, 96 / width))
 
@@ -156,7 +165,7 @@ def _resized(plan: Plan, job: Job) -> Plan:
     tokens = plan.batch_size * old.block_size  # in a step
     batch_size = job.batch_size or max(1, tokens // window)
     config = replace(
-        old, width=width, heads=_heads(width, max(1, width // 48)), block_size=window,
+        old, width=width, heads=job.heads or _heads(width, max(1, width // 48)), block_size=window,
         layers=job.layers or old.layers, rows=min(old.rows, max(4096, 2**24 // width)),
     )  # fmt: skip
     return replace(
@@ -166,6 +175,13 @@ def _resized(plan: Plan, job: Job) -> Plan:
         head_rate=plan.head_rate * (old.width / width),
     )  # fmt: skip
 
+
+def _at_rate(plan: Plan, rate: float) -> Plan:
+    """`plan`, with the blocks at this learning rate, and the head and the table in proportion."""
+    factor = rate / plan.block_rate
+    head, table = factor * plan.head_rate, factor * plan.table_rate
+    return replace(plan, block_rate=rate, head_rate=head, table_rate=table)
+
 # %% ../../../nbs/toolbox/app/models/recipes.ipynb #3fe0a048
 _MOST_SHUFFLED = 1 << 22  # windows; the order of more would take too much memory
 
@@ -173,11 +189,15 @@ _MOST_SHUFFLED = 1 << 22  # windows; the order of more would take too much memor
 def fast_recipe(job: Job) -> Recipe:
     budget, length, frequency = job.budget, len(job.ids), frequencies(job.sample, job.vocab_size)
     plan = _resized(make_plan(length, frequency, budget.seconds, budget.steps), job)
+    plan = _at_rate(plan, job.learning_rate or plan.block_rate)
     if len(job.sample) < length:  # in so much text, no row is rarely used
         plan = replace(plan, rare=0)
     budget.max_steps = budget.steps or plan.max_steps
     model, frequency = job.build(plan.config, plan.batch_size), frequency.to(job.device)
     warm_start(model, plan, job.ids, frequency)
+    if job.dropout:
+        for block in model.blocks:
+            block.feed_forward.append(nn.Dropout(job.dropout))  # it has no weights to save
     window = plan.config.block_size
     deal = shuffled_batches if length // window <= _MOST_SHUFFLED else random_batches
     batches = deal(job.ids, plan.batch_size, window, job.seed)

@@ -19,7 +19,7 @@ from torch import Tensor
 from ..exchange.hub import hub_name, local_folder
 from ..models.kinds import kind_of
 from ..models.language import LanguageModel, score_windows
-from ..models.limits import check_config, check_training
+from ..models.limits import check_config, check_rate, check_training
 from ..models.optimizers import copy_into
 from ..models.predictor import multiplications
 from ..models.recipes import Tuning
@@ -184,8 +184,7 @@ def _check_settings(base: LanguageModel, lora: int | None, rate: float, tokens: 
         raise ValueError(f"a {base.kind()} has no linear layer for LoRA: leave out --lora")
     if lora is not None and lora not in range(1, 1025):
         raise ValueError(f"the rank of lora must be from 1 to 1,024, not {lora}")
-    if not 0 < rate <= 1:
-        raise ValueError(f"learning-rate must be above 0 and at most 1, not {rate}")
+    check_rate(rate)
     if tokens not in range(8, 2**20 + 1):
         raise ValueError(f"batch-tokens must be from 8 to {2**20:,}, not {tokens}")
 

@@ -18,7 +18,7 @@ import torch
 
 from ..models.kinds import KINDS, Kind, kind_named
 from ..models.language import LanguageModel, score_windows
-from ..models.limits import check_sizes, check_training
+from ..models.limits import check_dropout, check_rate, check_sizes, check_training
 from ..models.recipes import Budget, Job, Recipe
 from ..train.checkpoint import Exam
 from ..train.corpus import Corpus, tokenize
@@ -52,9 +52,18 @@ def _read(run: Run, given: Input | Sequence[Input], name: str) -> tuple[list[Tex
     return texts, f"read {sum(text.characters for text in texts):,} characters"
 
 # %% ../../../nbs/toolbox/app/tasks/text.ipynb #396287d4
+def _chosen(run: Run, rate: float | None, dropout: float | None, **sizes: Any) -> dict[str, Any]:
+    """The user's settings for the recipe, or those that a resumed run began with."""
+    check_sizes(sizes)
+    check_rate(rate)
+    check_dropout(dropout)
+    given = sizes | {"learning_rate": rate, "dropout": dropout}
+    return {name: run.setting(name, value, None) for name, value in given.items()}
+
+
 def make_recipe(
     kind: Kind, corpus: Corpus, budget: Budget, seed: int, device: torch.device,
-    parts: int = 1, **sizes: Any,
+    parts: int = 1, **settings: Any,
 ) -> Recipe:  # fmt: skip
     """How to train a new model of this kind on `corpus`, with each batch taken in `parts`."""
     if kind.recipe is None:
@@ -70,7 +79,7 @@ def make_recipe(
         return kind.build(config)
 
     text = corpus.train, corpus.train_sample(), corpus.tokenizer.vocab_size
-    recipe = kind.recipe(Job(*text, budget, seed, device, build, **sizes))
+    recipe = kind.recipe(Job(*text, budget, seed, device, build, **settings))
     return replace(recipe, batches=corpus.lightly(recipe.batches))
 
 # %% ../../../nbs/toolbox/app/tasks/text.ipynb #d0a31fb0
@@ -102,7 +111,8 @@ def train_text(
     text: Input | Sequence[Input], *, val: Input | Sequence[Input] | None = None,
     model: str | None = None, tokenizer: str | None = None, vocab_size: int | None = None,
     width: int | None = None, layers: int | None = None, block_size: int | None = None,
-    batch_size: int | None = None, **options: Any,
+    batch_size: int | None = None, heads: int | None = None, dropout: float | None = None,
+    learning_rate: float | None = None, **options: Any,
 ) -> LanguageModel:  # fmt: skip
     """Train a model, by default a `fast` one on characters, on a text or on several.
 
@@ -113,9 +123,10 @@ def train_text(
         kind = kind_named(run.setting("model", model, "fast"))
         unit = run.setting("tokenizer", tokenizer, "char")
         vocab_size = run.setting("vocab_size", vocab_size, None)
-        given = dict(width=width, layers=layers, block_size=block_size, batch_size=batch_size)
-        sizes = {name: run.setting(name, size, None) for name, size in given.items()}
-        check_sizes(sizes)
+        chosen = _chosen(
+            run, learning_rate, dropout,
+            width=width, heads=heads, layers=layers, block_size=block_size, batch_size=batch_size,
+        )  # fmt: skip
         if run.setting("val", None if val is None else True, None) and val is None:
             raise ValueError(f"the run in {run.out} began with --val: give the same again")
         texts, read = _read(run, text, "text")
@@ -126,7 +137,7 @@ def train_text(
         budget = run.start(default_seconds(characters))
         with budget.paused() if run.chose_budget and characters > IN_MEMORY else nullcontext():
             corpus = tokenize(split, unit, vocab_size)  # it may take minutes
-        recipe = make_recipe(kind, corpus, budget, run.seed, run.device, run.parts, **sizes)
+        recipe = make_recipe(kind, corpus, budget, run.seed, run.device, run.parts, **chosen)
         _log.info("%s, vocabulary %s", read, f"{corpus.tokenizer.vocab_size:,}")
         if read_val:
             _log.info("%s, to hold out", read_val)

@@ -34,6 +34,7 @@ from minibook.app.train.checkpoint import (
     Value,
     conclude,
 )
+from .cores import FreeCores
 from .processes import join_team, shared_steps
 from ...files.checkpoints import RESUME_FILE, check_destination
 from ...files.writing import locked
@@ -112,6 +113,8 @@ class Run:
             cards = [self.device] if self.device.type == "cuda" else []
             stack.enter_context(torch.random.fork_rng(devices=cards))
             _seed_randomness(self.seed, self.device)
+            self.cores = FreeCores()
+            stack.callback(self.cores.restore)
             self._stack = stack.pop_all()
         return self
 
@@ -286,6 +289,8 @@ class Loop(Generic[Bundle]):
 
     def _step(self, steps: Iterator[float]) -> float:
         run = self.run
+        if run.seconds:
+            run.cores.adjust()
         _seed_randomness(hash((run.seed, self.budget.taken, run.team.rank)) % 2**32, run.device)
         try:
             loss = next(steps)
