@@ -91,7 +91,7 @@ class Word2VecConfig:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_word2vec_settings(self)
+        check_word2vec_settings(self, widest=RUN - 1)
 
 # %% ../nbs/4_meaning/15_word2vec.ipynb #baaefa55
 def deal_runs(ids: Tensor, chances: Tensor, generator: torch.Generator) -> Iterator[Tensor]:

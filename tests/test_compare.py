@@ -35,7 +35,7 @@ def test_a_tiny_learning_rate_moves_no_weight_far(kind):
     tiny = {"model": kind, "learning_rate": 1e-8, "device": "cpu", "progress": False}
     early, late = (train_text(TEXT, steps=steps, **tiny).model for steps in (1, 10))
     for before, after in zip(early.parameters(), late.parameters()):
-        assert before.shape != after.shape or torch.allclose(before, after, atol=1e-3)
+        assert torch.allclose(before, after, atol=1e-3)
 
 
 def test_a_dropout_of_zero_is_not_the_default():

@@ -55,8 +55,8 @@ def check_common_words(different: Sized, common: Sized, min_count: int) -> None:
         raise ValueError(f"the text is too small for a min-count of {min_count}: {found}; {advice}")
 
 
-def check_word2vec_settings(config: Any) -> None:
-    most = {"width": 1024, "window": 15, "negatives": 64, "epochs": 1000}  # a run has 16 words
+def check_word2vec_settings(config: Any, widest: int) -> None:
+    most = {"width": 1024, "window": widest, "negatives": 64, "epochs": 1000}
     for name, high in (most | {"min_count": 10**9, "seed": 2**32 - 1}).items():
         low, value = int(name != "seed"), getattr(config, name)
         if value is not None and not low <= value <= high:
