@@ -79,7 +79,7 @@ notebooks: .venv/with-dev
 	$(SCRATCH) $(BIN)/python scripts/run_notebooks.py $(NBS)
 
 # Run these on an idle machine. Afterwards, `make notebooks` carries the results into the chapters.
-BENCH ?= race budgets busy speedrun generation tokenizing units ladder word2vec elmo transfer \
+BENCH ?= race budgets copying busy speedrun generation tokenizing units ladder word2vec elmo transfer \
 	translation pretrained trainer plays finetuning laws large live_gpt timings gpu
 bench: .venv/with-dev book
 	for name in $(BENCH) report; do $(BIN)/python -m benchmarks.$$name || exit 1; done

@@ -65,6 +65,9 @@ parts:
               - file: nbs/toolbox/support/refusals
               - file: nbs/toolbox/support/merging
               - file: nbs/toolbox/support/rows
+              - file: nbs/toolbox/support/votes
+              - file: nbs/toolbox/support/ngram_table
+              - file: nbs/toolbox/support/sampled_softmax
           - file: nbs/toolbox/app/models/about
             sections:
               - file: nbs/toolbox/app/models/jamo
@@ -74,6 +77,7 @@ parts:
               - file: nbs/toolbox/app/models/fast_optimizer
               - file: nbs/toolbox/app/models/even_optimizer
               - file: nbs/toolbox/app/models/optimizers
+              - file: nbs/toolbox/app/models/mixing
               - file: nbs/toolbox/app/models/recipes
               - file: nbs/toolbox/app/models/kinds
               - file: nbs/toolbox/app/models/limits

@@ -55,7 +55,9 @@ def blank(like: LanguageModel, rows: list[str]) -> LanguageModel:
 
 def by_train_text(rows: list[str], val: list[str], seconds: float) -> LanguageModel:
     """What `minibook train` makes of the rows, with the line break as their start and end."""
-    lm = train_text("\n".join(rows), val="\n".join(val), seconds=seconds, device="cpu")
+    lm = train_text(
+        "\n".join(rows), val="\n".join(val), model="fast", seconds=seconds, device="cpu"
+    )
     [line_break] = lm.tokenizer.encode("\n")
     return replace(lm, start_id=line_break, end_id=line_break)
 
@@ -68,7 +70,7 @@ def main() -> None:
     random.Random(0).shuffle(pool)
     val, test, judge = prefixed(pool[-2000:]), others[:3000], train_judge(others[3000:])
     novels = load_text(derived_file("ko_novels.txt"))
-    base = train_text(novels, seconds=PRETRAINING, device="cpu")
+    base = train_text(novels, model="fast", seconds=PRETRAINING, device="cpu")
     rows = []
 
     def add(name: str, reviews: int, seconds: float, lm: LanguageModel, pretrained: bool) -> None:

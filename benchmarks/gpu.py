@@ -41,7 +41,9 @@ def language_models() -> Rows:
     yield "nanoGPT", theirs["train_seconds"], f"loss {theirs['val_loss']:.3f}"
     for name, share in {"1/32 of its time": 32, "its time": 1}.items():
         seconds = theirs["train_seconds"] / share
-        yield trained(f"FastGPT, {name}", mb.train_text(text, seconds=seconds, **ON_GPU))
+        yield trained(
+            f"FastGPT, {name}", mb.train_text(text, model="fast", seconds=seconds, **ON_GPU)
+        )
     for precision in ["float32", "bfloat16"]:
         lm = mb.train_text(text, steps=200, precision=precision, **wide)
         yield trained(f"wide MiniGPT, {precision}", lm)

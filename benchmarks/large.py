@@ -17,10 +17,10 @@ from minibook.app.train.checkpoint import Checkpoints
 from minibook.app.train.run import Loop
 from minibook.files.datasets import load_reviews, load_shakespeare
 
-STEPS, MEGABYTES = 1500, {"Korean": (1, 10, 100, 1000), "English": (1, 1000)}
+SECONDS, MEGABYTES = 30, {"Korean": (1, 10, 100, 1000), "English": (1, 1000)}
 METHOD = (
-    f"`train_text` on one file: {STEPS:,} steps of a `fast` model of width 64, with 16 windows of"
-    "\n128 characters a step. The files repeat the lines of NSMC or Tiny Shakespeare in random"
+    f"`train_text` on one file: the default model, for {SECONDS} s, and 1 s more per 40 MB."
+    " The files repeat the lines of NSMC or Tiny Shakespeare in random"
     "\norders, and have just been written, so the system has them in its cache. Preparation is all"
     "\nthat comes before the first step, apart from imports. A step's time is the median over the"
     "\nrun's tenths, and evaluation's share is of the time after preparation."
@@ -49,11 +49,8 @@ def run(path: Path) -> dict[str, float]:
         return patch.object(owner, name, method)
 
     with clocked(Loop, "go"), clocked(Checkpoints, "measure"):
-        start = perf_counter()
-        history = train_text(
-            path, steps=STEPS, width=64, layers=1, block_size=128, batch_size=16,
-            device="cpu", progress=False,
-        ).history  # fmt: skip
+        start, seconds = perf_counter(), SECONDS + path.stat().st_size / 4e7  # and to tokenize
+        history = train_text(path, seconds=seconds, device="cpu", progress=False).history
     [(began, ended)], pairs = spans["go"], zip(history, history[1:])
     return {
         "preparing": began - start,

@@ -20,7 +20,7 @@ FRESH_RATE = 6e-4  # GPT-3's for this width
 METHOD = (
     f"`minibook finetune {NAME}` on Tiny Shakespeare, for {SECONDS} s on the CPU; one seed."
     f"\nThe same shape starts from random weights, at a learning rate of {FRESH_RATE}."
-    " FastGPT is `minibook train`."
+    " FastGPT is `minibook train --model fast`."
     f"\nAll are scored on the last {SCORED:,} characters of the held-out tenth. The story is the"
     " bundled `tiny_english`."
 )
@@ -55,7 +55,7 @@ def main() -> None:
         commands = {
             "DistilGPT2, fine-tuned": ["finetune", NAME],
             "its shape, from nothing": ["finetune", f"--learning-rate={FRESH_RATE}", str(blank)],
-            "FastGPT, from nothing": ["train"],
+            "FastGPT, from nothing": ["train", "--model", "fast"],
         }
         for number, (name, arguments) in enumerate(commands.items()):
             out = Path(folder, str(number))

@@ -3,8 +3,6 @@
 import json
 import subprocess
 import sys
-from bisect import bisect_left
-from functools import cache
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -16,12 +14,12 @@ from benchmarks.record import SEEDS, record
 from benchmarks.texts import real_texts
 from minibook.app.train.corpus import prepare_corpus
 
-RATIOS = (600, 500, 400, 350, 300, 250, 200, 175, 150, 125, 100, 80, 60, 50, 40, 30, 20, 10)
+BUDGETS = (0.5, 1, 2, 3, 5)
 METHOD = (
-    "Each run is a fresh process on the same threads and split, scored on the whole held-out tenth"
-    "\nin consecutive windows. Figures are means of three seeds. Training time includes set-up, and"
-    "\nnot imports or scoring. FastGPT's budget is the baseline's time divided by one of a fixed"
-    "\nlist of ratios, which is bisected for the largest whose mean loss reaches the baseline's."
+    "Each network is trained in a fresh process, on the same threads and split, and scored on the"
+    " whole held-out tenth in consecutive windows. Figures are means of three seeds. Training time"
+    " includes set-up and counting, and not imports or scoring. MixGPT is `minibook train`, with"
+    " budgets of 0.5, 1, 2, 3 and 5 s, and with none."
 )
 Row = dict[str, Any]
 
@@ -49,37 +47,30 @@ def count(name: str, text: str) -> Row:
     return row | {"val_loss": round(loss, 4), "train_seconds": round(seconds, 4)}
 
 
-def race(name: str, text: str, folder: Path, whole_curve: bool) -> list[Row]:
-    file = folder / "text.txt"
-    file.write_bytes(text.encode())
-    curve = {SEEDS[0]: ["--curve"]} if whole_curve else {}
+def nanogpt(name: str, file: Path) -> Row:
+    curve = {SEEDS[0]: ["--curve"]}
     runs = [run("benchmarks.nanogpt", file, seed, *curve.get(seed, [])) for seed in SEEDS]
-    baseline = summarise(name, "nanoGPT", runs) | {"curve": runs[0]["curve"]}
-    rows = [baseline, count(name, text)]
-    train = "minibook", "train", file, "--out", folder / "model", "--overwrite", "--device", "cpu"
+    return summarise(name, "nanoGPT", runs) | {"curve": runs[0]["curve"]}
 
-    @cache
-    def ours(ratio: float) -> Row:
-        budget = baseline["train_seconds"] / ratio
-        runs = [run(*train, "--json", "--seconds", budget, "--seed", seed) for seed in SEEDS]
-        rows.append(summarise(name, "FastGPT", runs) | {"ratio": ratio})
-        return rows[-1]
 
-    first = bisect_left(RATIOS, True, key=lambda r: ours(r)["val_loss"] <= baseline["val_loss"])
-    if first < len(RATIOS):
-        ours(RATIOS[first])["reaches_baseline"] = True
-    if whole_curve:
-        for ratio in (64, 16, 4, 1):
-            ours(ratio)
-        rows.append(summarise(name, "FastGPT, no budget given", [run(*train, "--json")]))
-    return rows
+def ours(name: str, file: Path, seconds: float | None) -> Row:
+    out, budget = file.with_name("model"), ["--seconds", seconds] if seconds else []
+    train = "minibook", "train", file, "--out", out, "--overwrite", "--device", "cpu", "--json"
+    runs = [run(*train, *budget, "--seed", seed) for seed in SEEDS]
+    size = sum(each.stat().st_size for each in out.iterdir()) / 1e6
+    row = summarise(name, "MixGPT" if seconds else "no budget given", runs)
+    return row | {"saved_mb": round(size, 1)}
 
 
 def main() -> None:
     rows = []
     with TemporaryDirectory() as folder:
+        file = Path(folder, "text.txt")
         for name, text in real_texts().items():
-            rows += race(name, text, Path(folder), whole_curve=name == "Shakespeare")
+            file.write_bytes(text.encode())
+            rows += [count(name, text), *(ours(name, file, s) for s in [*BUDGETS, None])]
+            if name == "Shakespeare":  # which its recipe was made for
+                rows.append(nanogpt(name, file))
     record("race", METHOD, rows)
 
 

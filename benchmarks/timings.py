@@ -117,6 +117,7 @@ def models(given: Inputs) -> Cases:
         "MLPLanguageModel, MLPConfig": mb.MLPLanguageModel(mb.MLPConfig(V)),
         "MiniGPT, GPTConfig": gpt,
         "FastGPT, FastConfig": mb.FastGPT(mb.FastConfig(V)),
+        "MixGPT, MixConfig": mb.MixGPT(mb.MixConfig(V)),
     }
     cases: Cases = {
         f"{name}: n windows": partial(batch_loss, m, batch) for name, m in built.items()
@@ -167,7 +168,7 @@ def training(given: Inputs) -> Cases:
 
 def language_models(given: Inputs) -> Cases:
     text, n, at = given.text, given.n, given.folder.joinpath
-    lm = mb.train_text(text, out=at("fast"), **QUICK)
+    lm = mb.train_text(text, out=at("mix"), **QUICK)
     gpt = mb.train_text(given.sample, model="gpt", out=at("gpt"), **QUICK)
     return {
         "train_text": lambda: mb.train_text(text, **QUICK),
@@ -177,14 +178,14 @@ def language_models(given: Inputs) -> Cases:
         "LanguageModel: inspect the whole text": lambda: lm.inspect(text),
         "LanguageModel: evaluate 1,000n characters": lambda: lm.evaluate(given.sample),
         "LanguageModel: save": lambda: lm.save(at("saved"), overwrite=True),
-        "load": lambda: mb.load(at("fast"), "cpu"),
+        "load": lambda: mb.load(at("mix"), "cpu"),
         "compare: two models, 1,000n characters": lambda: mb.compare(
-            [at("fast"), at("gpt")], given.sample
+            [at("mix"), at("gpt")], given.sample
         ),
         "finetune: running text": lambda: mb.finetune(gpt, text, **QUICK),
         "finetune: rows": lambda: mb.finetune(gpt, given.lines, **QUICK),
         "export": lambda: mb.export(gpt, at("hf"), to="hf", overwrite=True),
-        "export: ONNX": lambda: mb.export(lm, at("fast.onnx"), to="onnx", overwrite=True),
+        "export: ONNX": lambda: mb.export(lm, at("mix.onnx"), to="onnx", overwrite=True),
         "Playground: train on the bundled text": lambda: mb.Playground(at("p")).train(steps=STEPS),
     }
 
@@ -222,14 +223,14 @@ def commands(given: Inputs) -> Cases:
     word = mb.load_vectors(given.folder / "words.vec").words[0]
     lines = {
         "train": f"text.txt --out trained {budget}",
-        "generate: n tokens": f"fast --max-new-tokens {given.n}",
-        "eval: 1,000n characters": "fast sample.txt",
-        "inspect": "fast 고객",
-        "compare: two models, 1,000n characters": "fast gpt --text sample.txt",
+        "generate: n tokens": f"mix --max-new-tokens {given.n}",
+        "eval: 1,000n characters": "mix sample.txt",
+        "inspect": "mix 고객",
+        "compare: two models, 1,000n characters": "mix gpt --text sample.txt",
         "finetune": f"gpt text.txt --out tuned {budget}",
         "export": "gpt --to hf --out hf --overwrite",
-        "export: a page": "fast --to page --out page --overwrite",
-        "export: ONNX": "fast --to onnx --out fast.onnx --overwrite",
+        "export: a page": "mix --to page --out page --overwrite",
+        "export: ONNX": "mix --to onnx --out mix.onnx --overwrite",
         "embed: one epoch": "text.txt --out out.vec --overwrite --epochs 1",
         "similar": f"words.vec {word}",
         "train-translator": f"pairs.csv --out paired {budget}",

@@ -25,6 +25,7 @@ def measure(text: str, tokenizer: str, vocab_size: int | None) -> str:
     for seed in SEEDS:
         lm = train_text(
             text,
+            model="fast",
             tokenizer=tokenizer,
             vocab_size=vocab_size,
             seconds=SECONDS,

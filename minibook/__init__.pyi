@@ -62,6 +62,8 @@ from .search import beam_search as beam_search
 from .search import sample_many as sample_many
 from .speedrun import FastConfig as FastConfig
 from .speedrun import FastGPT as FastGPT
+from .speedrun import MixConfig as MixConfig
+from .speedrun import MixGPT as MixGPT
 from .subwords import BPETokenizer as BPETokenizer
 from .subwords import train_bpe as train_bpe
 from .tokenizer import CharTokenizer as CharTokenizer

@@ -16,7 +16,8 @@ from torch import Tensor, nn
 
 from .bigram import evaluating
 from .embeddings import WordTokenizer, batches_by_length, group_by_length, pad
-from .speedrun import frequencies, sampled_softmax
+from .speedrun import frequencies
+from .support.sampled_softmax import sampled_softmax
 from .tokenizer import OpenTokenizer
 from .training import Scheduled, by_steps, train_steps
 

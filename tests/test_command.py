@@ -13,7 +13,7 @@ from minibook import load, load_corpus
 from minibook.app.commands.main import main
 
 TEXT = load_corpus("tiny_corpus")
-KINDS = ["bigram", "mlp", "gpt", "fast"]
+KINDS = ["bigram", "mlp", "gpt", "fast", "mix"]
 
 
 @pytest.fixture(scope="module")
@@ -129,7 +129,7 @@ def test_a_file_as_people_save_it_scores_the_same(run, model, text_file, tmp_pat
 
 def test_with_no_text_and_no_budget_it_says_what_it_chose(run, tmp_path, monkeypatch):
     monkeypatch.setattr("minibook.app.tasks.text.default_seconds", lambda characters: 1)
-    assert "no budget given: training for 1 seconds" in run("train", "--out", tmp_path).err
+    assert "no budget given: training for up to 1 seconds" in run("train", "--out", tmp_path).err
     assert {"고", "객", "상", "담", "원"} < set(load(tmp_path).tokenizer.stoi)
 
 

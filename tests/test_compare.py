@@ -20,7 +20,7 @@ def here(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("kind", ["gpt", "fast"])
+@pytest.mark.parametrize("kind", ["gpt", "fast", "mix"])
 @pytest.mark.parametrize("setting", [{"learning_rate": 1e-4}, {"dropout": 0.5}, {"heads": 2}])
 def test_each_setting_changes_the_model_and_it_saves_whole(kind, setting, tmp_path):
     usual = train_text(TEXT, model=kind, **QUICK)
@@ -30,7 +30,7 @@ def test_each_setting_changes_the_model_and_it_saves_whole(kind, setting, tmp_pa
     assert load(tmp_path).evaluate(TEXT) == changed.evaluate(TEXT)
 
 
-@pytest.mark.parametrize("kind", ["bigram", "mlp", "gpt", "fast"])
+@pytest.mark.parametrize("kind", ["bigram", "mlp", "gpt", "fast", "mix"])
 def test_a_tiny_learning_rate_moves_no_weight_far(kind):
     tiny = {"model": kind, "learning_rate": 1e-8, "device": "cpu", "progress": False}
     early, late = (train_text(TEXT, steps=steps, **tiny).model for steps in (1, 10))

@@ -44,6 +44,8 @@ def contents(folder):
         ("gpt", "char", 4),
         ("fast", "char", None),
         ("fast", "bpe", 4),
+        ("mix", "char", None),
+        ("mix", "bpe", 4),
     ],
 )
 def test_every_kind_learns_and_its_base_does_not(tmp_path, kind, tokenizer, lora, rows):
@@ -80,14 +82,14 @@ def test_plain_text_is_running_text_unless_told(run, base, tmp_path):
         assert (load(tmp_path / "b").end_id is not None) == bool(flags)
 
 
-@pytest.mark.parametrize("kind, lora", [("gpt", None), ("gpt", 2), ("fast", None)])
+@pytest.mark.parametrize("kind, lora", [("gpt", None), ("gpt", 2), ("fast", None), ("mix", None)])
 def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path, interrupted, kind, lora):
     lm, tune = train_text(TEXT, model=kind, steps=5), partial(finetune, device="cpu")
     whole = tune(lm, ROWS, steps=20, lora=lora)
     with interrupted(at_step=9):
         assert tune(lm, ROWS, steps=20, lora=lora, out=tmp_path).summary["steps"] == 9
     with pytest.raises(ValueError, match="the base model"):
-        tune(train_text(TEXT, model=kind, steps=6), ROWS, out=tmp_path, resume=True)
+        tune(train_text(TEXT, model=kind, steps=6, seed=1), ROWS, out=tmp_path, resume=True)
     resumed = tune(lm, ROWS, out=tmp_path, resume=True)
     assert resumed.summary["train_tokens"] == whole.summary["train_tokens"]
     for a, b in zip(whole.model.parameters(), resumed.model.parameters(), strict=True):
@@ -125,7 +127,9 @@ def test_the_base_is_never_the_destination(run, base, table, tmp_path):
     assert contents(base) == before
 
 
-@pytest.mark.parametrize("settings", [{"model": "fast"}, {"model": "gpt", "tokenizer": "jamo"}])
+@pytest.mark.parametrize(
+    "settings", [{"model": "fast"}, {"model": "mix"}, {"model": "gpt", "tokenizer": "jamo"}]
+)
 def test_what_transformers_cannot_hold_says_what_it_can(run, tmp_path, settings):
     train_text(TEXT, steps=1, out=tmp_path / "a", **settings)
     refused = run("export", tmp_path / "a", "--to", "hf", "--out", tmp_path / "b", status=2)
@@ -179,7 +183,7 @@ def test_a_fine_tuned_model_saved_by_an_earlier_version_opens():
 
 
 def test_a_long_run_with_the_sampled_loss_learns_as_well():
-    base = train_text(load_corpus("cs_dialogs"), steps=100)
+    base = train_text(load_corpus("cs_dialogs"), model="fast", steps=100)
     short, long = (
         finetune(base, ROWS * copies, val=ROWS[:50], steps=1000, batch_tokens=128).summary
         for copies in (1, 200)

@@ -74,8 +74,9 @@ def losses(lm):
         {"model": "gpt", "tokenizer": "bpe", "accumulate": 2, "seed": 7},
         {"model": "fast"},
         {"model": "fast", "text": DIALOGUES, "accumulate": 3},
+        {"model": "mix"},
     ],
-    ids=["bigram", "mlp", "gpt", "gpt-in-parts", "fast", "fast-in-parts"],
+    ids=["bigram", "mlp", "gpt", "gpt-in-parts", "fast", "fast-in-parts", "mix"],
 )
 def test_a_resumed_run_equals_an_unbroken_one_bit_for_bit(tmp_path, out, options):
     options = {"text": TEXT, "steps": 100} | options
@@ -117,7 +118,7 @@ def test_resume_refuses_what_has_changed_by_name(tmp_path, file, out):
         ([file, other], {"val": None}, "began with --val"),
         ([file, other], {"steps": 10}, "has steps 9, not steps 10"),
         ([file, other], {"seconds": 5}, "has no seconds"),
-        ([file, other], {"model": "gpt"}, "has model fast, not model gpt"),
+        ([file, other], {"model": "gpt"}, "has model mix, not model gpt"),
         ([file, other], {"resume": False}, "continue its training with --resume"),
     ]:
         with pytest.raises((ValueError, OSError), match=cause):
@@ -149,7 +150,7 @@ def test_the_old_model_stays_until_the_run_that_replaces_it_ends(out):
     assert load(out).summary["model"] == "mlp" and len(contents(out)) == 5
 
 
-@pytest.mark.parametrize("kind", ["gpt", "fast"])
+@pytest.mark.parametrize("kind", ["gpt", "fast", "mix"])
 def test_a_nan_loss_stops_the_run_and_keeps_good_weights(out, kind, caplog):
     def poison(recipe):
         recipe.model.head.bias.data.fill_(torch.nan)

@@ -65,6 +65,18 @@ def test_logits_and_attention_are_pytorchs_at_any_length(name, tmp_path):
 
 
 @pytest.mark.peers
+def test_a_mix_with_two_tables_agrees_on_text_that_they_know(tmp_path):
+    text = mb.load_corpus("stories")[:4000]
+    lm = mb.finetune(MODELS / "mix", text, steps=20, device="cpu", progress=False)
+    mb.export(lm, tmp_path / "mix.onnx", to="onnx")
+    session = open_file(tmp_path / "mix.onnx")
+    assert_agrees(session, lm.model)
+    ids = torch.tensor(lm.tokenizer.encode(text[: 2 * lm.block_size])).view(2, -1)
+    logits = torch.from_numpy(session.run(["logits"], {"ids": ids.numpy()})[0])
+    torch.testing.assert_close(logits, lm.model(ids)[0], atol=1e-3, rtol=0)
+
+
+@pytest.mark.peers
 def test_the_command_writes_one_file_that_works_alone_and_names_no_folder(tmp_path):
     out, lm = tmp_path / "새 폴더" / "gpt.onnx", mb.load(MODELS / "fast-bpe", "cpu")
     command = ["minibook", "export", MODELS / "fast-bpe", "--to", "onnx", "--out", out]

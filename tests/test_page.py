@@ -57,7 +57,9 @@ def stand_in_for_cdn(page, tail=b""):
 
 @in_browser
 @pytest.mark.parametrize(
-    "kind", [("fast", "char"), ("gpt", "jamo"), ("gpt", "bpe"), ("gpt", "bpe", True)], ids=str
+    "kind",
+    [("fast", "char"), ("mix", "char"), ("gpt", "jamo"), ("gpt", "bpe"), ("gpt", "bpe", True)],
+    ids=str,
 )
 def test_the_page_writes_what_python_does(kind, tmp_path, host, page, problems):
     lm, asked = trained(*kind), []

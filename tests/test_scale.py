@@ -44,23 +44,28 @@ def curve(lm):
     return [row[key] for row in lm.history for key in ("train", "val")]
 
 
-def assert_same_as_alone(folder, **options):
+def assert_same_as_alone(folder, gain=0.5, **options):
     alone, shared = train_text(TEXT, device="cpu", progress=False, **options), load(folder)
     assert curve(shared) == pytest.approx(curve(alone), abs=2e-3) and len(shared.history) == 10
     assert shared.summary["val_loss"] == pytest.approx(alone.summary["val_loss"], abs=2e-3)
-    assert shared.summary["val_loss"] < shared.history[0]["val"] - 0.5
+    assert shared.summary["val_loss"] < shared.history[0]["val"] - gain
 
 
 def test_torchrun_gives_one_summary_and_the_loss_of_one_process(file, tmp_path):
     launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", "2"]
     launch += ["--master-addr", "127.0.0.1", "--master-port", free_port()]
     train = ["-m", "minibook", "train", file, "--out", tmp_path, "--steps", "20", "--json"]
-    done = subprocess.run(
-        [*launch, *train, "--device", "cpu"], env=os.environ | LOOPBACK, capture_output=True
-    )
+    train += ["--model", "fast", "--device", "cpu"]
+    done = subprocess.run([*launch, *train], env=os.environ | LOOPBACK, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     assert json.loads(done.stdout)["steps"] == 20 and done.stderr.count(b"training on") == 1
-    assert_same_as_alone(tmp_path, steps=20)
+    assert_same_as_alone(tmp_path, model="fast", steps=20)
+
+
+def test_two_processes_train_a_mix_as_one_does(file, tmp_path):
+    for process in pair([file, "--steps", 20, "--batch-size", 3, "--out", tmp_path]):
+        process.end()
+    assert_same_as_alone(tmp_path, gain=0, steps=20, batch_size=3)  # its counts start it low
 
 
 @pytest.mark.parametrize("kind", ["bigram", "mlp", "gpt", "fast"])
@@ -80,7 +85,7 @@ def test_a_time_budget_ends_both_on_the_same_step(file, tmp_path):
     assert summary["stopped_early"] is None and summary["train_seconds"] >= 1
 
 
-@pytest.mark.parametrize("kind", ["gpt", "fast"])
+@pytest.mark.parametrize("kind", ["gpt", "fast", "mix"])
 def test_a_signal_to_one_stops_both_and_they_resume_bit_for_bit(tmp_path, kind):
     (file := tmp_path / "short.txt").write_bytes(TEXT[:9000].encode())  # this one gets dropout
     args, out = [file, "--model", kind, "--steps", 120, "--batch-size", 4, "--out"], tmp_path / "a"
@@ -102,7 +107,7 @@ def test_processes_with_different_texts_are_refused(file, tmp_path):
         assert "not all given the same" in process.end(2).err
 
 
-@pytest.mark.parametrize("kind", ["gpt", "fast"])
+@pytest.mark.parametrize("kind", ["gpt", "fast", "mix"])
 def test_a_corpus_on_the_disk_trains_as_one_in_memory(file, kind, monkeypatch):
     train = partial(train_text, model=kind, steps=12, device="cpu", progress=False)
     in_memory = train(TEXT)
@@ -118,7 +123,7 @@ def test_a_corpus_on_the_disk_trains_as_one_in_memory(file, kind, monkeypatch):
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs an NVIDIA GPU")
 
 
-@pytest.mark.parametrize("kind", ["mlp", "gpt", "fast"])
+@pytest.mark.parametrize("kind", ["mlp", "gpt", "fast", "mix"])
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
 def test_mixed_precision_learns_as_full_precision_does(tmp_path, device, kind):
     train = partial(train_text, TEXT, model=kind, device=device, progress=False)

@@ -35,43 +35,41 @@ def in_words(table: pandas.DataFrame) -> pandas.DataFrame:
 
 # %% ../../nbs/toolbox/show/reports.ipynb #66f9f1e0
 def plot_race(rows: Rows, text: str) -> Picture:
-    """Loss against time. Each of FastGPT's points is a run with that budget."""
+    """Loss against time. Each of MixGPT's points is a run with that budget."""
     [baseline] = _of(rows, text, "nanoGPT")
     lines = {}
-    for model in ["FastGPT", "nanoGPT", "Kneser-Ney"]:
+    for model in ["MixGPT", "nanoGPT", "Kneser-Ney"]:
         points = [(row["train_seconds"], row["val_loss"]) for row in _of(rows, text, model)]
         points += map(tuple, baseline["curve"] if model == "nanoGPT" else [])
         seconds, losses = zip(*sorted(points))
         lines[model] = seconds, losses
-    levels = {say("nanoGPT's final loss"): baseline["val_loss"]}
+    levels = {say("Kneser-Ney's loss"): _of(rows, text, "Kneser-Ney")[0]["val_loss"]}
     return plot_lines(
         lines, say("training time (seconds)"), say("validation loss (nats)"), levels, log_x=True
     )
 
 # %% ../../nbs/toolbox/show/reports.ipynb #8c2faff8
 def race_table(rows: Rows) -> pandas.DataFrame:
-    """For each text: the baseline, the shortest FastGPT run that matches it, and counting."""
-    table, times = {}, {say("training"): "train_seconds", say("whole command"): "command_seconds"}
+    """For each text: counting, the shortest run that beats it, and a run with no budget given."""
+    table, both = {}, "{val_loss:.3f}, {train_seconds:.2f} s".format_map
     for text in dict.fromkeys(row["text"] for row in rows):
-        [theirs], [counted] = _of(rows, text, "nanoGPT"), _of(rows, text, "Kneser-Ney")
-        ours = next(row for row in _of(rows, text, "FastGPT") if row.get("reaches_baseline"))
-        column = {
-            say("loss: nanoGPT, FastGPT"): f"{theirs['val_loss']:.3f}, {ours['val_loss']:.3f}"
+        [counted], [usual] = _of(rows, text, "Kneser-Ney"), _of(rows, text, "no budget given")
+        first = next(r for r in _of(rows, text, "MixGPT") if r["val_loss"] < counted["val_loss"])
+        table[text] = {
+            say("Kneser-Ney: loss, time"): both(counted),
+            say("the first run to beat it"): both(first),
+            say("its whole command"): f"{first['command_seconds']:.1f} s",
+            say("with no budget given"): both(usual),
+            say("its saved size"): f"{usual['saved_mb']:.1f} MB",
         }
-        for name, key in times.items():
-            both = f"{theirs[key]:.1f} s, {ours[key]:.2f} s"
-            column[say("{name}: nanoGPT, FastGPT", name=name)] = both
-            column[say("{name}: times sooner", name=name)] = f"{theirs[key] / ours[key]:.0f}"
-        both = "{val_loss:.3f}, {train_seconds:.2f} s".format_map(counted)
-        column[say("Kneser-Ney: loss, time")] = both
-        table[text] = column
     return in_words(pandas.DataFrame(table))
 
 # %% ../../nbs/toolbox/show/reports.ipynb #8816e873
 def budget_table(rows: Rows, text: str) -> pandas.DataFrame:
-    """FastGPT on `text` with growing budgets, up to the baseline's own time."""
-    chosen = [row for row in _of(rows, text, "FastGPT") if row["ratio"] in (64, 16, 4, 1)]
-    chosen += [*_of(rows, text, "FastGPT, no budget given"), *_of(rows, text, "nanoGPT")]
+    """MixGPT on `text` with growing budgets, and nanoGPT."""
+    chosen = [
+        row for name in ["MixGPT", "no budget given", "nanoGPT"] for row in _of(rows, text, name)
+    ]
     names = {"train_seconds": say("training (s)"), "command_seconds": say("whole command (s)")}
     names |= {"val_loss": say("loss"), "peak_mb": say("peak memory (MB)")}
     table = pandas.DataFrame(chosen).set_index("model")[list(names)]

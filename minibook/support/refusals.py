@@ -31,7 +31,8 @@ def check_gpt_sizes(config: Any) -> None:
 
 
 def check_fast_sizes(config: Any) -> None:
-    if min(astuple(config)) < 1 or config.rows < 2 or config.width % (2 * config.heads):
+    sizes = [size for size in astuple(config) if isinstance(size, int)]
+    if min(sizes) < 1 or config.rows < 2 or config.width % (2 * config.heads):
         need = "sizes must be positive, and each head's share of the width even"
         raise ValueError(f"{need}: {config}")
 

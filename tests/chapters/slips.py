@@ -182,11 +182,6 @@ SLIPS = {
         ("jump + 1, block_size + 1", "jump, block_size", "one more"),
     ],
     # 11_speedrun
-    "ngram_vectors": [
-        ("reversed(", "list(", "newest"),
-        ("t + 1 - order", "t - order", "add up 1, 2, 3"),
-        ("token + 1", "token", "number 5"),
-    ],
     "turn_arrows": [
         (
             "x * cos - y * sin, x * sin + y * cos",
@@ -195,14 +190,17 @@ SLIPS = {
         ),
         ("dim=-1", "dim=0", "columns"),
     ],
-    "share_alone": [
-        ("counts == 1", "counts > 0", "in use"),
-        ("len(rows)", "len(counts)", "number of n-grams"),
+    "continuation_counts": [
+        ("set(zip(words, words[1:]))", "zip(words, words[1:])", "how often"),
+        ("_before, word", "word, _after", "come after"),
     ],
-    "sum_of_rows": [
-        (".sum(", ".mean(", "average"),
-        ("rows[:, :, :longest]", "rows[:, :, -longest:]", "shortest"),
-        ("dim=2", "dim=-1", "third"),
+    "loss_with": [
+        ("weights / weights.sum(dim=-1, keepdim=True)", "weights", "add up to 1"),
+        ("weights * kept", "weights", "silenced"),
+    ],
+    "cache_probs": [
+        (" / len(followers)", "", "counts"),
+        ("[ids[t] for", "[ids[t - 1] for", "just after"),
     ],
     # 12_subwords
     "merge_once": [

@@ -1,92 +1,57 @@
-import math
-from copy import deepcopy
+from collections import Counter
 
 import pytest
 import torch
-from torch import nn
 
-from minibook import by_steps, get_batch, seeded
-from minibook.app.models.fast_optimizer import Adam, Average, FastOptimizer, Forgetting
-from minibook.app.models.plan import make_plan
+from minibook import MixConfig, MixGPT, evaluating, seeded
 from minibook.speedrun import (
-    FastConfig,
-    FastGPT,
-    NGramEmbedding,
-    RowDescent,
-    distrust_rare,
-    frequencies,
+    SLOTS,
+    Counts,
+    context_keys,
+    count_ngrams,
+    mixture_loss,
     shuffled_batches,
 )
-from minibook.training import batch_loss
 
-V = 370
-DATA = torch.randint(V, (20_000,), generator=seeded(0))
-FREQUENCY = frequencies(DATA, V)
+DATA = torch.randint(5, (600,), generator=seeded(0))
 
 
-def test_rows_move_along_the_gradients_that_autograd_finds():
+def test_the_table_has_pythons_counts_without_the_contexts_that_occur_once():
+    lengths, ids = [0, 1, 2, 4], [-1] * 5 + DATA.tolist()
+    table = Counts(*count_ngrams([DATA], lengths))
+    sums = table(context_keys(DATA[None, :-1], lengths)[0] + DATA[1:, None], 1)[0].view(-1, 4, 2)
+    places, dropped = range(6, len(ids)), 0
+    for k, (n, longer) in enumerate(zip(lengths, [1, 2, 4, 5])):
+        ngrams = Counter(tuple(ids[t - n : t + 1]) for t in places)
+        contexts = Counter(tuple(ids[t - n : t]) for t in places)
+        extended = {tuple(ids[t - longer : t + 1]) for t in places}
+        continuations = Counter(each[longer - n :] for each in extended)
+        for t in places[5:]:
+            ngram = tuple(ids[t - n : t + 1])
+            kept = contexts[ngram[:-1]] > 1
+            dropped += not kept
+            expected = [kept * (ngrams[ngram] - 0.7), kept * (continuations[ngram] - 0.7)]
+            assert sums[t - 6, k].tolist() == pytest.approx(expected, abs=1e-4)
+    assert dropped > 100
+
+
+def test_the_largest_ids_and_lengths_do_not_overflow():
+    keys = context_keys(torch.full((1, 20), 29_999), [0, 1, 15, 16])
+    assert (keys >= 0).all() and (keys + SLOTS > 0).all() and len(keys[0, -1].unique()) == 4
+
+
+@pytest.mark.parametrize("tables", [0, 1, 3])
+def test_both_ways_to_use_the_formula_agree(tables):
     torch.manual_seed(0)
-    ours, batch = FastGPT(FastConfig(V)), get_batch(DATA, 32, 64)
-    dense, before = deepcopy(ours), ours.embed.table.weight.detach().clone()
-    descent = RowDescent(ours.embed.table, rate=0.1)
-    for each in (ours, dense):
-        batch_loss(each, batch).backward()
-    with torch.no_grad():
-        descent.step(1.0)
-    scale = 0.1 / descent.sums.grad.square().mean().sqrt() / (descent.visits[:, None] + 10).sqrt()
-    assert torch.allclose(
-        descent.weight - before, -scale * dense.embed.table.weight.grad, atol=1e-4
-    )
-    assert descent.visits.sum() == batch[0].numel() * 4
-
-
-def test_adam_is_pytorchs():
-    a, b = (nn.Parameter(torch.ones(3)) for _ in range(2))
-    mine, theirs = Adam([a], 0.1), torch.optim.Adam([b], 0.1, (0.8, 0.99), 1e-10)
-    for step in range(3):
-        a.grad = b.grad = torch.randn(3, generator=seeded(step))
-        with torch.no_grad():
-            mine.step(1.0), theirs.step()
-    assert torch.allclose(a, b)
-
-
-def test_the_average_is_the_mean_of_its_snapshots():
-    average = Average([weight := torch.zeros(1)])
-    for value in [1.0, 2.0, 6.0]:
-        weight.fill_(value), average.snapshot()
-    average.adopt()
-    assert weight.item() == 3
-
-
-def test_only_the_rows_of_ngrams_fade():
-    descent = RowDescent(nn.EmbeddingBag(V + 10, 4), rate=0.1)
-    before = descent.weight.clone()
-    Forgetting(descent, V, rate=math.log(2)).step(1.0)
-    assert torch.equal(descent.weight[:V], before[:V])
-    assert torch.allclose(descent.weight[V:], before[V:] / 2)
-
-
-def test_trust_follows_the_counts():
-    torch.manual_seed(0)
-    embed = NGramEmbedding(FastConfig(3, order=2))
-    distrust_rare(embed, torch.tensor([0, 1, 0, 1, 0, 1, 2]), rare=1)
-    trust = embed.trust[embed.rows(torch.tensor([[0, 1, 2, 2]]))[0, 1:]]
-    assert trust.tolist() == [[1, 0.75], [1, 0.5], [1, 0]]
-
-
-def test_after_finish_any_optimizer_can_train_the_table():
-    plan = make_plan(len(DATA), FREQUENCY, steps=1)
-    model = FastGPT(plan.config)
-    FastOptimizer(model, plan, len(DATA), by_steps(1)).finish()
-    assert model.embed.table.weight.requires_grad
-
-
-@pytest.mark.parametrize("length", [8, 90, 5_000, 10**6, 5 * 10**7])
-def test_a_plan_fits_any_text_and_budget(length):
-    for budget in [{"seconds": 1e-6}, {"seconds": 1e5}, {"steps": 1}, {"steps": 10**6}]:
-        plan = make_plan(length, FREQUENCY, **budget)
-        assert plan.batch_size >= 1 and 1 <= plan.config.block_size < length
-        assert plan.config.rows * plan.config.width <= 2**24
+    model = MixGPT(MixConfig(6, entries=[0] * max(1, tables)))  # with 0, its one table is empty
+    for i in range(tables):
+        model.tables[i] = Counts(*count_ngrams([DATA[i * 99 :]], model.config.lengths))
+    ids = torch.randint(6, (3, 81))
+    with evaluating(model):
+        logits, loss = model(ids[:, :-1], ids[:, 1:])
+        assert torch.allclose(logits.exp().sum(dim=-1), torch.ones(3, 80), atol=1e-4)
+        assert torch.allclose(loss, mixture_loss(model, (ids[:, :-1], ids[:, 1:]), model.tables))
+        assert torch.allclose(model.predict(ids[:, :-1]), logits[:, -1], atol=1e-4)
 
 
 def test_a_deck_of_one_window():

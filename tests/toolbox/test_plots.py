@@ -49,8 +49,9 @@ def test_reports():
         return {"text": "t", "model": model, "val_loss": loss, **times, **more}
 
     rows = [result("nanoGPT", 2, 96, curve=[[1, 3]]), result("Kneser-Ney", 1, 1)]
-    rows += [result("FastGPT", 2.1, 0.5), result("FastGPT", 1.9, 1, reaches_baseline=True)]
-    assert race_table(rows).filter(like="sooner", axis=0).t.tolist() == ["96", "20"]
+    rows += [result("MixGPT", loss, seconds) for loss, seconds in [(1.1, 1), (0.9, 2), (0.8, 3)]]
+    rows += [result("no budget given", 0.7, 9, saved_mb=5)]
+    assert race_table(rows).t["the first run to beat it"] == "0.900, 2.00 s"
     speeds = [{"task": "a", "M": 9, "transformers": 3}, {"task": "b", "M": 8, "M, no cache": 2}]
     assert generation_table(speeds, ["M"])["times faster"].tolist() == [3, 4]
     runs = [{"name": n, "labels": k, "accuracy": [k, k + 2]} for n in "ba" for k in (20, 3)]

@@ -73,7 +73,7 @@ def test_sizes_that_do_not_fit_are_refused():
         recipe_for("elmo", short)
 
 
-@pytest.mark.parametrize("kind", ["fast", "gpt"])
+@pytest.mark.parametrize("kind", ["fast", "gpt", "mix"])
 def test_a_batch_in_any_number_of_parts_has_the_same_loss(kind):
     def losses(accumulate):
         torch.manual_seed(0)

@@ -16,7 +16,7 @@ def test_every_kind_trains_on_any_text_and_keeps_its_best():
     held_out = lm.evaluate(text[int(len(text) * 0.9) :])
     assert held_out["loss"] == lm.summary["val_loss"] < lm.history[-1]["val"]
     state = torch.get_rng_state()
-    for kind in ["bigram", "mlp", "gpt", "fast"]:
+    for kind in ["bigram", "mlp", "gpt", "fast", "mix"]:
         a, b, c = (
             quick(text, model=kind, steps=3, seed=seed).summary["val_loss"] for seed in (1, 1, 2)
         )

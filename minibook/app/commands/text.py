@@ -98,7 +98,7 @@ def _demo(args: argparse.Namespace) -> None:
     _print_bars(lm.inspect(prompt))
     print()
     print_summary(lm.summary, args.out)
-    print("\n--- And in English: a quicker GPT, on the bundled stories ---", flush=True)
+    print("\n--- And in English: a quicker model, on the bundled stories ---", flush=True)
     english = minibook.train_text(load_corpus("stories"), seconds=args.seconds / 7, **where)
     print(english.generate("Once upon a time", 400, temperature=0.6, seed=0, stop_strings="\n"))
 
@@ -106,7 +106,7 @@ def _demo(args: argparse.Namespace) -> None:
 def _add_train_options(command: argparse.ArgumentParser) -> None:
     add, export = command.add_argument, "`export --to hf` needs gpt, with a char or bpe tokenizer"
     add("text", nargs="*", metavar="TEXT", help="files, folders or - (default: bundled dialogues)")
-    add("--model", metavar="KIND", help=f"bigram, mlp, gpt or fast (the default); {export}")
+    add("--model", metavar="KIND", help=f"bigram, mlp, gpt, fast or mix (the default); {export}")
     add("--tokenizer", choices=["char", "jamo", "bpe"], help="default: char")
     add("--vocab-size", type=int, metavar="N", help="for bpe (default: up to 2,048)")
     add("--val", action="append", metavar="FILE", help="held-out text (default: a tenth)")

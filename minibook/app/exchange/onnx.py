@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,7 @@ class WithAttention(nn.Module):
     def __init__(self, model: nn.Module, small: bool = False) -> None:
         super().__init__()
         self.model: Any = deepcopy(model).to("cpu", torch.float32).eval()
+        self.last_only = small and hasattr(model, "mix")  # its every position costs too much
         for name, part in list(self.model.named_children()):
             if type(part).__name__ == "NGramEmbedding":
                 self.model.set_submodule(name, _RowSums(part, small))
@@ -53,13 +55,30 @@ class WithAttention(nn.Module):
         maps = []
 
         def look(attention: Any, inputs: tuple[Tensor]) -> None:
-            maps.append(attention_weights(*attention.project(*inputs)[:2]))
+            q, k, _ = attention.project(*inputs)
+            if self.last_only:  # which has no future to be kept from
+                maps.append((q[:, :, -1:] @ k.mT / q.size(-1) ** 0.5).softmax(dim=-1))
+            else:
+                maps.append(attention_weights(q, k))
 
         hooks = [block.attention.register_forward_pre_hook(look) for block in self.model.blocks]
-        logits = self.model.logits(ids)
+        if self.last_only:
+            logits = self.model.mix(ids, self.model.features(ids)[:, -1:])
+        else:
+            logits = self.model.logits(ids)
         for hook in hooks:
             hook.remove()
         return logits, torch.stack(maps, dim=1)
+
+# %% ../../../nbs/toolbox/app/exchange/onnx.ipynb #819eb8bb
+def _searchsorted(keys: Any, wanted: Any) -> Any:
+    op, size = import_module("onnxscript").opset18, keys.shape[0]
+    below = op.Mul(wanted, op.Constant(value_int=0))  # how many keys are known to be smaller
+    for bit in reversed(range(size.bit_length())):
+        more = op.Min(op.Add(below, op.Constant(value_int=1 << bit)), op.Constant(value_int=size))
+        last = op.Gather(keys, op.Sub(more, op.Constant(value_int=1)))
+        below = op.Where(op.Less(last, wanted), more, below)
+    return below
 
 # %% ../../../nbs/toolbox/app/exchange/onnx.ipynb #9106a8b3
 @contextmanager
@@ -84,11 +103,13 @@ def _trace(model: WithAttention, block_size: int) -> Any:
         program: Any = torch.onnx.export(
             steps, dynamo=True, optimize=True, verbose=False, opset_version=18,
             input_names=["ids"], output_names=["logits", "attention"],
+            custom_translation_table={torch.ops.aten.searchsorted.Tensor: _searchsorted},
         )  # fmt: skip
     [ids], [logits, attention] = program.model.graph.inputs, program.model.graph.outputs
     ids.shape = Shape(["batch", "length"])
-    logits.shape = Shape(["batch", "length", logits.shape[2]])
-    attention.shape = Shape(["batch", *attention.shape[1:3], "length", "length"])
+    positions = 1 if model.last_only else "length"
+    logits.shape = Shape(["batch", positions, logits.shape[2]])
+    attention.shape = Shape(["batch", *attention.shape[1:3], positions, "length"])
     return program.model
 
 # %% ../../../nbs/toolbox/app/exchange/onnx.ipynb #1484fbcf
@@ -108,7 +129,7 @@ def _facts(lm: LanguageModel) -> dict[str, Any]:
 
 
 def write_onnx(lm: LanguageModel, path: Path, small: bool = False) -> None:
-    """Write a GPT and its tokenizer to one file. `small` rounds an n-gram table to 8 bits."""
+    """Write a GPT and its tokenizer to one file. `small` is the form for a web page."""
     for name in ("onnx", "onnxscript", "onnx_ir"):
         require(name, extra="onnx", purpose="this export")
     from onnx_ir import to_proto

@@ -13,7 +13,8 @@ from torch import Tensor
 from torch.optim.adam import adam
 
 from .plan import Plan
-from ...speedrun import FastGPT, NGramEmbedding, RowDescent
+from ...speedrun import FastGPT
+from ...support.ngram_table import NGramEmbedding, RowDescent
 
 # %% ../../../nbs/toolbox/app/models/fast_optimizer.ipynb #414bb04f
 class Adam:

@@ -21,6 +21,8 @@ from minibook.app.models.recipes import (
     fast_tuning,
     gpt_recipe,
     gpt_tuning,
+    mix_recipe,
+    mix_tuning,
     mlp_recipe,
     rate_by_width,
 )
@@ -29,7 +31,7 @@ from ...cache import CachedAttention
 from ...elmo import ElmoConfig, TwoWayModel
 from ...mlp import MLPConfig, MLPLanguageModel
 from ...pretrained import GPTConfig, MiniGPT
-from ...speedrun import CachedRotary, FastConfig, FastGPT
+from ...speedrun import CachedRotary, FastConfig, FastGPT, MixConfig, MixGPT
 from ...translation import Seq2Seq, Seq2SeqConfig
 
 # %% ../../../nbs/toolbox/app/models/kinds.ipynb #e298875a
@@ -68,6 +70,11 @@ def _count_fast(c: FastConfig) -> int:
     return (2 * c.vocab_size + c.rows) * c.width + (4 + 2 * c.hidden) * c.layers * c.width**2
 
 
+def _count_mix(c: MixConfig) -> int:
+    gate = 64 * (c.width + (6 + 7 * len(c.entries)) * len(c.lengths))
+    return _count_fast(c) + gate + 4 * sum(c.entries)  # an entry takes the room of four weights
+
+
 def _count_elmo(c: ElmoConfig) -> int:
     letters = 64 * c.characters + (3 * 64 + c.width) * c.filters
     return letters + c.vocab_size * c.width + 2 * 8 * c.layers * c.width**2  # two LSTMs a layer
@@ -92,6 +99,11 @@ _TABLE = [
     Kind(
         "fast", FastGPT, FastConfig, _count_fast,
         recipe=fast_recipe, tuning=fast_tuning, cache=CachedRotary, exports=("onnx", "page"),
+    ),
+    Kind(
+        "mix", MixGPT, MixConfig, _count_mix,
+        recipe=mix_recipe, tuning=mix_tuning, tuning_rate=lambda config, lora: 0.3 / config.width,
+        cache=CachedRotary, exports=("onnx", "page"),
     ),
     Kind("elmo", TwoWayModel, ElmoConfig, _count_elmo, task="words"),
     Kind("translator", Seq2Seq, Seq2SeqConfig, _count_translator, task="translation"),

@@ -10,7 +10,8 @@ from typing import cast
 
 from torch import Tensor
 
-from ...speedrun import FastConfig, FastGPT, NGramEmbedding, distrust_rare
+from ...speedrun import FastConfig, FastGPT
+from ...support.ngram_table import NGramEmbedding, distrust_rare
 
 # %% ../../../nbs/toolbox/app/models/plan.ipynb #8f4e73ca
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from .kinds import nearest_kind
 from ...batching import seeded
 from ...bigram import NextTokenModel, evaluating
 from ...cache import CachedAttention, CachedPredictor
-from ...gpt import Transformer
+from ...gpt import window_start
 from ...sampling import Predictor
 
 _log = logging.getLogger("minibook")
@@ -108,6 +108,24 @@ def _swap_large_layers(twin: nn.Module) -> None:
                 part._modules[name] = _LargeLinear(layer)
 
 # %% ../../../nbs/toolbox/app/models/predictor.ipynb #0d65712a
+class _CachedMix(CachedPredictor):
+    """A mix needs the network's features, where other models need only its head."""
+
+    def __init__(self, model: Any, wrap: type[CachedAttention]) -> None:
+        self.mix, headless = model.mix, copy(model)
+        vars(headless)["head"] = _make_lean(nn.Identity())
+        super().__init__(headless, wrap)
+
+    def __call__(self, idx: Tensor) -> Tensor:
+        window = idx[:, window_start(idx.size(1), self.model.config.block_size) :]
+        logits: Tensor = self.mix(window, super().__call__(idx)[:, None])
+        return logits[:, 0]
+
+
+def _cached(model: Any, wrap: type[CachedAttention]) -> CachedPredictor:
+    return (_CachedMix if hasattr(model, "mix") else CachedPredictor)(model, wrap)
+
+
 def _has_hooks(model: nn.Module) -> bool:
     everywhere = (
         nn.modules.module._global_forward_hooks,
@@ -125,7 +143,7 @@ def _cache_agrees(model: Any, wrap: type[CachedAttention]) -> bool:
     with evaluating(model):
         plain = model.predict(idx)
         try:
-            cached = CachedPredictor(model, wrap)
+            cached = _cached(model, wrap)
             logits = [cached(idx[:, :length]) for length in (4, 5, 6)][-1]
         except (TypeError, AttributeError, RuntimeError):
             return False
@@ -164,7 +182,7 @@ class FastPredictor:
             _swap_large_layers(twin)
         self.predict, self.mode = _make_lean(twin).predict, torch.inference_mode
         if wrap:
-            self.predict = self.cached = CachedPredictor(cast(Transformer, twin), wrap)
+            self.predict = self.cached = _cached(twin, wrap)
             _make_lean(self.cached.blocks)
 
     def __call__(self, idx: Tensor) -> Tensor:

@@ -94,6 +94,7 @@ class Lessons:
     score: Callable[[int], dict[str, Any]]
     length: int  # about how many tokens there are to train on
     sample: Tensor  # some of them
+    all_ids: Callable[[], Tensor]
 
 
 Material = Input | Sequence[str] | Sequence[Source]  # running text, a list of rows, or files
@@ -142,14 +143,15 @@ def _text_lessons(lm: LanguageModel, text: str, val: str, tokens: int, seed: int
         found = f"there are {len(train)} tokens to train on and {len(held_out)} held out"
         raise ValueError(f"{found}, and a run needs at least 8 and 2")
     window = min(lm.block_size, _WINDOW, tokens, len(train) // 2)
-    x, y = all_windows(held_out, min(lm.block_size, _WINDOW))
+    copies = lm.kind() == "mix"  # from all of its window
+    x, y = all_windows(held_out, lm.block_size if copies else min(lm.block_size, _WINDOW))
 
     def score(most: int) -> dict[str, Any]:
         stride = math.ceil(len(held_out) / most)
         return score_windows(lm.model, lm.tokenizer, [(x[::stride], y[::stride])])
 
     batches = shuffled_batches(train, tokens // window, window, seed)
-    return Lessons(batches, score, len(train), train[: 1 << 20])
+    return Lessons(batches, score, len(train), train[: 1 << 20], lambda: train)
 
 # %% ../../../nbs/toolbox/app/tasks/finetune.ipynb #844f9c94
 def _row_lessons(
@@ -162,8 +164,11 @@ def _row_lessons(
     def score(most: int) -> dict[str, Any]:
         return lm.evaluate(val[:: math.ceil(per_character * sum(map(len, val)) / most)])
 
+    def all_ids() -> Tensor:
+        return torch.cat([torch.tensor(lm.document(row)[1:], dtype=torch.int32) for row in rows])
+
     batches = document_batches(rows, lm.document, min(lm.block_size, tokens), tokens, seed)
-    return Lessons(batches, score, round(per_character * sum(map(len, rows))), sample)
+    return Lessons(batches, score, round(per_character * sum(map(len, rows))), sample, all_ids)
 
 # %% ../../../nbs/toolbox/app/tasks/finetune.ipynb #9d2654c5
 def _open_base(base: str | Path | LanguageModel, run: Run) -> LanguageModel:
@@ -192,10 +197,11 @@ def _check_settings(base: LanguageModel, lora: int | None, rate: float, tokens: 
 _LARGE = 30_000_000  # multiplications for each token
 
 
-def _counted(run: Run, batches: Iterator[Batch]) -> Iterator[Batch]:
-    for x, y in batches:
-        run.details["train_tokens"] = run.details.get("train_tokens", 0) + int((y != IGNORE).sum())
-        yield x, y
+def _counted(run: Run, batches: Iterator[Any]) -> Iterator[Any]:
+    for batch in batches:
+        targets = int((batch[-1] != IGNORE).sum())
+        run.details["train_tokens"] = run.details.get("train_tokens", 0) + targets
+        yield batch
 
 
 def _tune(run: Run, lm: LanguageModel, lessons: Lessons, seconds: float) -> LanguageModel:
@@ -207,9 +213,11 @@ def _tune(run: Run, lm: LanguageModel, lessons: Lessons, seconds: float) -> Lang
     budget = run.start(seconds)
     if budget.seconds and cost > _LARGE:  # more epochs would only over-fit
         budget.max_steps = max(20, 4 * lessons.length // tokens)
-    text = _counted(run, lessons.batches), tokens, lessons.length, lessons.sample
-    job = Tuning(lm.model, *text, budget, run.device, rate, lora, run.parts, run.team.joined)
+    text = lessons.batches, tokens, lessons.length, lessons.sample, lessons.all_ids
+    where = run.parts, run.team.joined
+    job = Tuning(lm.model, *text, budget, run.seed, run.device, rate, lora, *where)
     recipe = kind_of(lm.model).tuning(job)
+    recipe = replace(recipe, batches=_counted(run, recipe.batches))
     learning = [w for w in lm.model.parameters() if w.requires_grad or not lora]
     run.details["trained_parameters"] = sum(weight.numel() for weight in learning)
     exam = Exam(

@@ -17,7 +17,7 @@ from typing import Any
 import torch
 
 from ..models.kinds import KINDS, Kind, kind_named
-from ..models.language import LanguageModel, score_windows
+from ..models.language import LanguageModel, score_windows, windows_loss
 from ..models.limits import check_dropout, check_rate, check_sizes, check_training
 from ..models.recipes import Budget, Job, Recipe
 from ..train.checkpoint import Exam
@@ -26,7 +26,6 @@ from ..train.run import Run, default_seconds, train
 from ..train.splitting import IN_MEMORY, Split, Text, as_texts
 from ...bigram import NextTokenModel
 from ...files.text import Source, describe, open_texts
-from ...training import mean_loss
 
 _log = logging.getLogger("minibook")
 
@@ -84,13 +83,14 @@ def make_recipe(
 
 # %% ../../../nbs/toolbox/app/tasks/text.ipynb #d0a31fb0
 MAX_SCORED = 1 << 20  # held-out tokens; of more, an evenly spread sample is scored
+_LONG = 1 << 18  # and so many are scored only once
 
 
 def _exam(run: Run, model: NextTokenModel, corpus: Corpus) -> Exam[LanguageModel]:
     def check() -> float:
         steps = int(run.history[0]["step"]) if run.history else run.budget.taken
-        tokens = min(max(2048, 256 * steps), 8192 + 16 * steps, MAX_SCORED)
-        return mean_loss(model, *corpus.val_windows(model.config.block_size, tokens))
+        tokens = min(max(2048, 256 * steps), 8192 + 8 * steps, MAX_SCORED)
+        return windows_loss(model, *corpus.val_windows(model.config.block_size, tokens))
 
     def score() -> dict[str, Any]:
         sample = min(max(65_536, 32 * run.budget.taken), MAX_SCORED)
@@ -98,7 +98,9 @@ def _exam(run: Run, model: NextTokenModel, corpus: Corpus) -> Exam[LanguageModel
         windows = corpus.val_windows(model.config.block_size, tokens)
         return held_out_score(score_windows(model, corpus.tokenizer, [windows]))
 
-    return Exam(partial(LanguageModel, model, corpus.tokenizer), check, score)
+    return Exam(
+        partial(LanguageModel, model, corpus.tokenizer), check, score, len(corpus.val) > _LONG
+    )
 
 
 def held_out_score(found: Mapping[str, Any]) -> dict[str, Any]:
@@ -114,13 +116,13 @@ def train_text(
     batch_size: int | None = None, heads: int | None = None, dropout: float | None = None,
     learning_rate: float | None = None, **options: Any,
 ) -> LanguageModel:  # fmt: skip
-    """Train a model, by default a `fast` one on characters, on a text or on several.
+    """Train a model, by default a `mix` on characters, on a text or on several.
 
     `options` are those of `Run`: `steps` or `seconds`, `seed`, `device`, `out`, `overwrite`,
     `resume`, `save_every`, `accumulate`, `precision` and `progress`.
     """
     with Run("train", **options) as run:
-        kind = kind_named(run.setting("model", model, "fast"))
+        kind = kind_named(run.setting("model", model, "mix"))
         unit = run.setting("tokenizer", tokenizer, "char")
         vocab_size = run.setting("vocab_size", vocab_size, None)
         chosen = _chosen(
@@ -145,7 +147,9 @@ def train_text(
         run.details |= {"model": kind.name, "tokenizer": unit}
         lm = train(run, recipe, _exam(run, recipe.model, corpus))
     if budget.seconds and budget.taken >= budget.max_steps:
-        _log.info("done before the time was up: this model stops after a few passes over a text")
+        why = "this model stops after a few passes over a text"
+        why = "the held-out loss had stopped falling" if recipe.epoch else why
+        _log.info("done before the time was up: %s", why)
     if len(corpus.val) > MAX_SCORED:
         _log.info("scored a sample of the %s held-out tokens", f"{len(corpus.val):,}")
     return lm

@@ -154,6 +154,7 @@ class Exam(Generic[Bundle]):
     bundle: Callable[[], Bundle]
     check: Callable[[], float]  # the loss on a fixed sample of the held-out data
     score: Callable[[], Mapping[str, Any]] | None = None  # the `loss` on all of it, and more
+    is_long: bool = False  # then `check` alone chooses the weights, and only those are scored
 
 # %% ../../../nbs/toolbox/app/train/checkpoint.ipynb #9e826ee5
 @dataclass
@@ -241,7 +242,11 @@ def _save_progress(kept: Checkpoints[Any], folder: RunFolder) -> bool:
 def _keep_best(kept: Checkpoints[Any]) -> tuple[Mapping[str, Any], float]:
     """Leave the better of the last and the best weights in the model. Gives its score and step."""
     score = kept.exam.score or (lambda: {"loss": kept.exam.check()})
-    last, best_step = kept.measure(score), kept.history.best_row()["step"]
+    best_step = kept.history.best_row()["step"]
+    if kept.exam.is_long:
+        kept.history.swap()
+        return kept.measure(score), best_step
+    last = kept.measure(score)
     if best_step == kept.budget.taken and math.isfinite(last["loss"]):
         return last, best_step
     kept.history.swap()

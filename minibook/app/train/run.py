@@ -182,7 +182,7 @@ def train(run: Run, recipe: Recipe, exam: Exam[Bundle]) -> Bundle:
     """Spend the budget. Returns the model with its best weights, saved in `out` if given."""
     _check_same_run(run)
     if run.chose_budget:
-        _log.warning("no budget given: training for %g seconds", run.seconds)
+        _log.warning("no budget given: training for up to %g seconds", run.seconds)
     history = History(weights_of(recipe.model, recipe.only_trainable), run.history)
     identity = {"settings": run.settings, "texts": run.checksums, "accumulate": run.accumulate}
     identity["command"] = run.command
@@ -235,7 +235,7 @@ def _seed_randomness(seed: int, device: torch.device) -> None:
         torch.mps.manual_seed(seed)
 
 # %% ../../../nbs/toolbox/app/train/run.ipynb #d70485fc
-_CHECKS = 10
+_CHECKS, _PATIENCE = 10, 3
 _BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
 
 
@@ -281,11 +281,25 @@ class Loop(Generic[Bundle]):
                     run.options.watch(run, loss)
                 if done >= 1:
                     return None
-                if done * _CHECKS >= len(run.history) + 1:
-                    self.kept.record()
+                self._check_if_due(done)
                 if self._stop:
                     return INTERRUPTED
                 self._save_if_due()
+
+    def _check_if_due(self, done: float) -> None:
+        """At each tenth of the run, and after each epoch or so if the held-out loss may end it."""
+        budget, history = self.budget, self.kept.history
+        epoch = self.kept.recipe.epoch if budget.seconds else 0
+        last = history.rows[-1]["step"] if history.rows else 0
+        is_new_epoch = epoch and budget.taken >= max(last + epoch, 1.25 * last)
+        is_cooling = epoch and budget.max_steps < math.inf
+        if is_cooling or not (is_new_epoch or done * _CHECKS >= len(history.rows) + 1):
+            return
+        self.kept.record()
+        best = history.best_row()
+        checks_since = sum(row["step"] > best["step"] for row in history.rows)
+        if epoch and checks_since >= _PATIENCE and budget.taken >= best["step"] + _PATIENCE * epoch:
+            budget.max_steps = math.ceil(1.25 * budget.taken)  # the rates sink, and the run ends
 
     def _step(self, steps: Iterator[float]) -> float:
         run = self.run

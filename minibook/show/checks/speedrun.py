@@ -1,5 +1,6 @@
 """Checks for the exercises of chapter 11."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 import torch
@@ -35,60 +36,38 @@ def check_turn_arrows(turn_arrows: Callable[..., Any]) -> None:
     )
 
 
-def check_share_alone(share_alone: Callable[..., Any]) -> None:
-    got = share_alone(torch.tensor([4, 7, 4, 12, 0, 4, 2, 2, 9, 9]))  # 7, 12 and 0 are alone
-    expect(not close(got, 3), "That is a count. Divide it by the number of n-grams.")
+def check_continuation_counts(continuation_counts: Callable[..., Any]) -> None:
+    got = continuation_counts(list("abababcb"))
+    expect(isinstance(got, dict), "Return a dictionary from each word to its count.")
     expect(
-        not close(got, 0.6),
-        "You counted the rows in use. Some of them are shared: count those with exactly one.",
+        got not in [{"a": 2, "b": 4, "c": 1}, {"a": 3, "b": 4, "c": 1}],
+        "That is how often each word occurs. Count each different pair once.",
     )
-    expect(not close(got, 1), "To a `set` or `Counter`, tensors all differ. Use `rows.tolist()`.")
-    expect(not close(got, 0.7), "That is the share that must share a row. Return the others.")
+    expect(got == {"a": 1, "b": 2, "c": 1}, "In `abababcb`, only b follows two different letters.")
     expect(
-        not close(got, 3 / 13) and not close(got, 0.5),
-        "You divided by a number of rows. Divide by the number of n-grams.",
-    )
-    expect(close(got, 0.3), "3 of my 10 n-grams are alone, and you gave {got:.2f}.", got=got)
-    expect(close(share_alone(torch.tensor([5, 5])), 0), "In `[5, 5]`, no n-gram is alone.")
-
-
-def check_sum_of_rows(sum_of_rows: Callable[..., Any]) -> None:
-    table, rows = torch.randn(30, 6), torch.randint(30, (2, 5, 4))
-    a, b, c, d = table[rows].unbind(2)
-    got = sum_of_rows(table, rows, 3)
-    expect(
-        getattr(got, "shape", ())[:2] in [(), (2, 5)],
-        "Keep every text and position. Slice and sum only the third dimension, of the n-grams.",
-    )
-    expect(
-        getattr(got, "shape", ()) not in [(2, 5, 3), (2, 5, 3, 6)],
-        "The rows that you looked up are `(B, T, longest, C)`. Sum over the third dimension.",
-    )
-    expect_shape(got, 2, 5, 6)
-    expect(not close(got, (a + b + c) / 3), "That is the average of the rows. Add them up.")
-    expect(not close(got, b + c + d), "You kept the last rows. The shortest runs come first.")
-    expect(not close(got, c), "That is the longest run's row alone. Add the shorter ones to it.")
-    expect(not close(got, a + b + c + d), "With `longest` at 3, you added all four rows.")
-    expect(
-        close(got, a + b + c) and close(sum_of_rows(table, rows, 1), a),
-        "Each position should get the sum of its first `longest` rows of `table`.",
+        continuation_counts(list("xyxz")) == {"y": 1, "x": 1, "z": 1},
+        "Count the words that come before each word, not those that come after it.",
     )
 
 
-def check_ngram_vectors(ngram_vectors: Callable[..., Any]) -> None:
-    table = torch.eye(50)  # so that a vector shows which rows went into it
-    got = ngram_vectors([4, 2, 0, 7], table, 3)
-    expect_shape(got, 4, 50)
+def check_loss_with(loss_with: Callable[..., Any]) -> None:
+    weights = torch.tensor([[0.2, 0.2, 0.6], [0.1, 0.3, 0.6]])
+    probs = torch.tensor([[0.4, 0.6, 0.9], [0.1, 0.3, 0.0]])
+    got = loss_with(weights, probs, torch.tensor([True, True, False]))
+    expect(not close(got, -math.log(0.74 * 0.1) / 2), "The silenced expert still speaks.")
+    expect(not close(got, -math.log(0.2 * 0.1) / 2), "The weights that are left must add up to 1.")
     expect(
-        close(got.sum(dim=-1), [1, 2, 3, 3]),
-        "With an order of 3, the four positions should add up 1, 2, 3 and 3 rows.",
+        close(got, -math.log(0.5 * 0.25) / 2),
+        "My two tokens should get probabilities of 0.5 and 0.25. Return their mean surprise.",
     )
-    expect(close(got[0], table[5]), "The 1-gram of id 4 has the number 5.")
-    expect(
-        close(got[1], table[3] + table[48]),
-        "After the ids 4, 2 the numbers are 3 and 98. Take the newest id first.",
-    )
-    expect(
-        close(got[2:], table[torch.tensor([[1, 34, 9], [8, 49, 22]])].sum(dim=1)),
-        "The 3-grams are wrong. Carry the number on from the 2-gram.",
-    )
+
+
+def check_cache_probs(cache_probs: Callable[..., Any]) -> None:
+    got = cache_probs([1, 2, 5, 1, 2, 7, 3, 2, 9, 1, 2, 5, 1, 2, 5, 1, 2], 2)
+    expect(isinstance(got, dict), "Return a dictionary from each token to its probability.")
+    expect(9 not in got, "A 9 followed 3, 2. The whole context must match.")
+    expect(set(got) == {5, 7}, "The tokens just after the context 1, 2 were 5 and 7.")
+    expect(got != {5: 3, 7: 1}, "Those are counts. Divide them by their sum.")
+    expect(close([got[5], got[7]], [0.75, 0.25]), "Three times out of four, 5 came next.")
+    expect(cache_probs([1, 2, 3], 2) == {}, "A new context should give an empty dictionary.")
+    expect(cache_probs([4, 4, 4], 2) == {4: 1}, "In 4, 4, 4 the context 4, 4 was followed by 4.")

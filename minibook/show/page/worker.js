@@ -19,9 +19,9 @@ async function load(files) {
 async function predict({ ort, session }, ids) {
   const input = new ort.Tensor("int64", BigInt64Array.from(ids, BigInt), [1, ids.length]);
   const { logits, attention } = await session.run({ ids: input });
-  const [, layers, heads, length] = attention.dims;
+  const [, layers, heads, rows, length] = attention.dims; // a mix gives only its last row
   const lastRow = (_, head) => {
-    const end = (head + 1) * length * length;
+    const end = (head + 1) * rows * length;
     return [...attention.data.subarray(end - length, end)];
   };
   return {
