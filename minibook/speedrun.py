@@ -143,7 +143,8 @@ class Counts(nn.Module):
         self.register_buffer("totals", F.pad(counts.cumsum(dim=0).int(), (0, 0, 1, 0)))
 
     def discounted(self, first: Tensor, end: Tensor) -> Tensor:
-        return self.totals[end] - self.totals[first] - 0.7 * (end - first)[..., None]
+        sums, ngrams = self.totals[end] - self.totals[first], (end - first)[..., None]
+        return sums.float() - 0.7 * ngrams.float()
 
     def forward(self, keys: Tensor, span: int) -> tuple[Tensor, Tensor, Tensor]:
         """Of the n-grams within `span` of each key: both sums, their number, and the first."""

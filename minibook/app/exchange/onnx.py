@@ -107,8 +107,11 @@ def _trace(model: WithAttention, block_size: int) -> Any:
         )  # fmt: skip
     [ids], [logits, attention] = program.model.graph.inputs, program.model.graph.outputs
     ids.shape = Shape(["batch", "length"])
+    for step in program.model.graph:  # PyTorch 2.6 notes the example's shape for some of these
+        for value in step.outputs:
+            value.shape = value.shape if value.is_graph_output() else None
     positions = 1 if model.last_only else "length"
-    logits.shape = Shape(["batch", positions, logits.shape[2]])
+    logits.shape = Shape(["batch", positions, model.model.config.vocab_size])
     attention.shape = Shape(["batch", *attention.shape[1:3], positions, "length"])
     return program.model
 
