@@ -7,7 +7,6 @@ from statistics import fmean
 from benchmarks.record import SEEDS, record
 from minibook.app.tasks.text import train_text
 from minibook.files.datasets import fetch, load_chats
-from minibook.files.text import load_text
 
 BUDGETS = (0.5, 2, 8)
 METHOD = (
@@ -25,7 +24,8 @@ def source_code(characters: int) -> str:
 
 
 def main() -> None:
-    pairs = [line.split("\t") for line in load_text(fetch("tatoeba_ko_en.tsv")).splitlines()]
+    lines = fetch("tatoeba_ko_en.tsv").read_text("utf-8").splitlines()
+    pairs = [line.split("\t") for line in lines]
     korean, english = ("\n".join(dict.fromkeys(pair[i] for pair in pairs)) for i in (1, 3))
     code, rows = source_code(50_000_000), []
     texts = {

@@ -237,7 +237,7 @@ def _mix_recipe(
 def mix_recipe(job: Job) -> Recipe:
     budget, length, frequency = job.budget, len(job.ids), frequencies(job.sample, job.vocab_size)
     reads = min(8 * length, 100_000 * budget.seconds or 2048 * budget.steps)  # about, in tokens
-    size = (128, 4, 4096) if reads > 4e7 else (64, 2, 2048) if reads > 3e6 else (32, 1, 1024)
+    size = (128, 4, 4096) if reads > 4e7 else (64, 2, 2048) if reads > 3.5e6 else (32, 1, 1024)
     width, layers = job.width or size[0], job.layers or size[1]
     window = job.block_size or min(1024, max(4, length // 20))
     batch_size = job.batch_size or max(1, min(size[2], length // 20) // window)
