@@ -4,8 +4,9 @@ import random
 import re
 from statistics import fmean
 
+from benchmarks.recall import continues, order_numbers
 from benchmarks.record import SEEDS, record
-from minibook import LanguageModel, load_chats, load_corpus, load_shakespeare, train_text
+from minibook import load_chats, load_corpus, load_shakespeare, train_text
 
 METHOD = (
     "Every run has the default budget. The losses and the order numbers are means of three seeds."
@@ -15,17 +16,6 @@ METHOD = (
     " recovered if greedy decoding gives its eight random digits, after the 200 characters"
     " before them."
 )
-
-
-def continues(lm: LanguageModel, text: str, start: int, end: int) -> bool:
-    prompt = text[max(0, start - 200) : start]
-    return lm.generate(prompt, end - start, temperature=0) == prompt + text[start:end]
-
-
-def order_numbers(lm: LanguageModel, text: str) -> float:
-    held_out = text[int(0.9 * len(text)) :]
-    repeats = re.finditer(r"고객: .*(\d{4}).*\n상담원: .*?(\1)", held_out)
-    return fmean(continues(lm, held_out, *found.span(2)) for found in repeats)
 
 
 def with_telephones(text: str) -> tuple[str, list[str]]:

@@ -3,7 +3,7 @@ import random
 import pytest
 import torch
 
-from benchmarks.copying import continues, order_numbers
+from benchmarks.recall import continues, order_numbers
 from minibook import evaluating, finetune, load, load_corpus, train_text, whole_loss
 from minibook.app.models.mixing import MAX_COUNTED, Folds
 from minibook.app.train.checkpoint import History
