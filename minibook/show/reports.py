@@ -60,7 +60,7 @@ def race_table(rows: Rows) -> pandas.DataFrame:
             say("the first run to beat it"): both(first),
             say("its whole command"): f"{first['command_seconds']:.1f} s",
             say("with no budget given"): both(usual),
-            say("its saved size"): f"{usual['saved_mb']:.1f} MB",
+            say("its saved size (MB)"): f"{usual['saved_mb']:.1f}",
         }
     return in_words(pandas.DataFrame(table))
 
