@@ -43,5 +43,10 @@ sphinx:
       navbar_persistent: []  # the sidebar already has a search box
     myst_heading_anchors: 3
     mathjax3_config:
+      loader:
+        paths:
+          fonts: "[mathjax]/../@mathjax"  # the site's own copy
       options:
         enableMenu: false  # its entries would load scripts from another host
+        menuOptions:
+          settings: {enrich: false, assistiveMml: true}  # MathML for screen readers, without 5 MB of speech rules

@@ -35,15 +35,15 @@ def language_models() -> Rows:
     text = mb.load_shakespeare()
     wide: dict[str, Any] = {"model": "gpt", "width": 512, "layers": 8, "block_size": 256}
     wide |= {"batch_size": 64, **ON_GPU}
-    for options in [ON_GPU, wide, wide | {"precision": "bfloat16"}]:
+    for options in [ON_GPU, ON_GPU | {"model": "fast"}, wide, wide | {"precision": "bfloat16"}]:
         mb.train_text(text, steps=5, **options)
     theirs = nanogpt.train(text, seed=1, curve=False, device="cuda")
     yield "nanoGPT", theirs["train_seconds"], f"loss {theirs['val_loss']:.3f}"
     for name, share in {"1/32 of its time": 32, "its time": 1}.items():
         seconds = theirs["train_seconds"] / share
-        yield trained(
-            f"FastGPT, {name}", mb.train_text(text, model="fast", seconds=seconds, **ON_GPU)
-        )
+        for kind, model in {"mix": "MixGPT", "fast": "FastGPT"}.items():
+            lm = mb.train_text(text, model=kind, seconds=seconds, **ON_GPU)
+            yield trained(f"{model}, {name}", lm)
     for precision in ["float32", "bfloat16"]:
         lm = mb.train_text(text, steps=200, precision=precision, **wide)
         yield trained(f"wide MiniGPT, {precision}", lm)

@@ -19,7 +19,8 @@ NODE_MODULES = BOOK / "node_modules"
 VENDORED = {
     "requirejs": ["require.js"],
     "@jupyter-widgets/html-manager": ["dist/embed-amd.js", "dist/*.woff2", "dist/*LICENSE.txt"],
-    "mathjax": ["LICENSE", "es5/tex-chtml.js", "es5/input/tex/extensions/*", "es5/**/*.woff"],
+    "mathjax": ["LICENSE", "tex-chtml.js", "input/tex/extensions/*", "a11y/assistive-mml.js"],
+    "@mathjax/mathjax-newcm-font": ["chtml/*/*"],
     "@fontsource-variable/noto-sans-kr": ["LICENSE", "index.css", "files/*.woff2"],
 }
 # A page with widgets loads these, in this order.
@@ -36,7 +37,7 @@ def configure(app: Sphinx, config: Config) -> None:
     shared = config.shared_static
     config.html_static_path.append(str(BOOK / "static"))
     config.html_favicon = str(BOOK / "static" / "favicon.svg")
-    config.mathjax_path = f"{shared}vendor/mathjax/es5/tex-chtml.js"
+    config.mathjax_path = f"{shared}vendor/mathjax/tex-chtml.js"
     # Deferred, so that the text need not wait for them.
     config.nb_ipywidgets_js = {shared + script: {"defer": "defer"} for script in WIDGET_SCRIPTS}
     app.add_css_file(f"{shared}vendor/@fontsource-variable/noto-sans-kr/index.css")

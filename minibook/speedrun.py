@@ -21,7 +21,7 @@ from .cache import CachedAttention
 from .gpt import Block, Transformer, window_start
 from .support.ngram_table import NGramEmbedding
 from .support.refusals import check_fast_sizes
-from .support.votes import add_votes, add_window_votes, runs_of, same_context
+from .support.votes import add_votes, add_window_votes, log_prob_of, runs_of, same_context
 
 # %% ../nbs/3_better_and_faster/11_speedrun.ipynb #8d752736
 @dataclass(frozen=True)
@@ -206,7 +206,7 @@ class MixGPT(FastGPT):
         hits = [followed, (seen > 0) & (last_followed == last_seen)]
         hits += [table(ngrams, 1)[0] for table in tables]
         counted = torch.cat(hits, dim=-1) / torch.cat(met, dim=-1).clamp(min=0.1)
-        own = self.head(features).float().log_softmax(dim=-1).gather(-1, y[..., None])
+        own = log_prob_of(y, self.head, features)  # by the network's softmax
         return self.gate(features, met, list(varieties)), torch.cat([own, counted.log()], dim=-1)
 
     def mix(self, idx: Tensor, features: Tensor) -> Tensor:

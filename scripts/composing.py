@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 SCRIPTS = Path(__file__).resolve().parent
 CORPORA = SCRIPTS.parent / "minibook" / "files" / "corpora"
@@ -14,8 +14,6 @@ CHOICE = re.compile(r"\[(.*?)\]")  # [어제|오늘], or [어제|] for a word th
 # A number that ends in 0 is read as 십, 백 or 천, which take the same particles as 영.
 DIGIT_NAMES = str.maketrans("0123456789", "영일이삼사오육칠팔구")
 RIEUL = 8  # the place of ㄹ among the 28 endings of a syllable; 0 is no consonant
-
-T = TypeVar("T")
 
 
 def with_particle(word: str, forms: str) -> str:
@@ -31,12 +29,12 @@ def fill(frame: str, **slots: str) -> str:
     return SLOT.sub(lambda m: with_particle(slots[m[1]], m[2]) if m[2] else slots[m[1]], frame)
 
 
-def pick(rng: random.Random, options: Sequence[T]) -> T:
+def pick[T](rng: random.Random, options: Sequence[T]) -> T:
     """Choose with `random()`, the one method whose results Python keeps across versions."""
     return options[int(rng.random() * len(options))]
 
 
-def shuffled(rng: random.Random, items: Iterable[T]) -> list[T]:
+def shuffled[T](rng: random.Random, items: Iterable[T]) -> list[T]:
     """Shuffle, again with `random()` alone."""
     return sorted(items, key=lambda _: rng.random())
 

@@ -12,21 +12,23 @@ import subprocess
 import sys
 from pathlib import Path
 
-OLDEST, NEWEST = (3, 11), (3, 14)  # the Pythons for which every pinned version has a wheel
+OLDEST, NEWEST = (3, 13), (3, 15)  # the Pythons for which the pinned versions have wheels
+NEWEST_FOR_DEV = (3, 14)  # onnxruntime has none for 3.15
 CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 
 
-def check_python(folder: Path) -> None:
+def check_python(folder: Path, extra: str | None) -> None:
     """Stop unless the pinned versions serve the environment's Python, or else this one."""
-    version, advice = sys.version, "name another, as in: make run PYTHON=python3.12"
+    version, advice = sys.version, "name another, as in: make PYTHON=python3.14"
     if (folder / "pyvenv.cfg").exists():
         settings = (folder / "pyvenv.cfg").read_text(encoding="utf-8")
         version = re.findall(r"(?m)^version\w* = (.*)", settings)[0]
         advice = f"delete {folder}, which was made with it, and {advice}"
     major, minor = map(int, version.split(".")[:2])
-    if not OLDEST <= (major, minor) <= NEWEST:
-        served = "{}.{} to {}.{}".format(*OLDEST, *NEWEST)
-        sys.exit(f"make needs Python {served}, not {major}.{minor}: {advice}")
+    newest = NEWEST_FOR_DEV if extra == "dev" else NEWEST
+    if not OLDEST <= (major, minor) <= newest:
+        served = "{}.{} to {}.{}".format(*OLDEST, *newest)
+        sys.exit(f"this target needs Python {served}, not {major}.{minor}: {advice}")
 
 
 def pip_install(folder: Path, *arguments: str) -> bool:
@@ -42,7 +44,7 @@ def make_environment(folder: Path) -> None:
 
 
 def install(folder: Path, extra: str | None) -> None:
-    check_python(folder)
+    check_python(folder, extra)
     if not (folder / "pyvenv.cfg").exists():
         make_environment(folder)
     # PyPI's PyTorch for Linux brings gigabytes of CUDA libraries, which only an NVIDIA card uses.

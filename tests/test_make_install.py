@@ -20,16 +20,21 @@ def machine(monkeypatch):
     monkeypatch.setattr(install.subprocess, "run", run)
     monkeypatch.setattr(install.shutil, "which", machine.programs.get)
     monkeypatch.setattr(sys, "platform", "linux")
-    monkeypatch.setattr(sys, "version", "3.12.1 (main)")
+    monkeypatch.setattr(sys, "version", "3.15.1 (main)")
     return machine
 
 
-@pytest.mark.parametrize("version", ["3.9", "3.10", "3.15"])
+@pytest.mark.parametrize("version", ["3.9", "3.12", "3.16"])
 def test_another_python_is_refused_before_anything_is_made(machine, monkeypatch, tmp_path, version):
     monkeypatch.setattr(sys, "version", f"{version}.0 (main)")
-    with pytest.raises(SystemExit, match=f"3.11 to 3.14, not {version}: name another"):
+    with pytest.raises(SystemExit, match=f"3.13 to 3.15, not {version}: name another"):
         install.install(tmp_path, None)
     assert machine.commands == []
+
+
+def test_the_checks_need_a_python_that_onnxruntime_has_a_wheel_for(machine, tmp_path):
+    with pytest.raises(SystemExit, match="3.13 to 3.14, not 3.15"):
+        install.install(tmp_path, "dev")
 
 
 def test_an_environment_is_judged_by_its_own_python(machine, monkeypatch, tmp_path):

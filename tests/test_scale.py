@@ -135,7 +135,7 @@ def test_mixed_precision_learns_as_full_precision_does(tmp_path, device, kind):
 
 
 @needs_cuda
-@pytest.mark.parametrize("kind", ["gpt", "fast"])
+@pytest.mark.parametrize("kind", ["gpt", "fast", "mix"])
 def test_a_gpu_run_under_torchrun_stops_and_resumes(file, tmp_path, kind):
     launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", "1"]
     launch += ["--master-addr", "127.0.0.1", "--master-port", free_port(), "-m", "minibook"]

@@ -20,10 +20,10 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - if: runner.os == 'Windows'
         run: choco install make --no-progress
       - run: make test PYTHON=python
@@ -41,13 +41,13 @@ jobs:
       UV_TORCH_BACKEND: cpu
       PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
-      - uses: actions/setup-node@v4
+          python-version-file: .python-version
+      - uses: actions/setup-node@v7
         with:
-          node-version: 20
+          node-version: 26
       - if: matrix.part == 'lint'
         run: |
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12

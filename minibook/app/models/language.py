@@ -34,7 +34,7 @@ def windows_loss(model: NextTokenModel, x: Tensor, y: Tensor) -> float:
         return mean_loss(model, x, y)
     device, total = next(model.parameters()).device, 0.0
     with evaluating(model):
-        for inputs, targets in zip(*(t.split(max(1, 4096 // x.size(1))) for t in (x, y))):
+        for inputs, targets in zip(*(t.split(max(1, 32_768 // x.size(1))) for t in (x, y))):
             total += float(summed_loss(model, inputs.to(device), targets.to(device)))
     return total / int((y != IGNORE).sum())
 

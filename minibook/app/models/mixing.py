@@ -95,9 +95,21 @@ class MixOptimizer:
         """The weights stay as the last step left them."""
 
 # %% ../../../nbs/toolbox/app/models/mixing.ipynb #c6ea3195
+class _InOrder(torch.nn.Module):
+    def __init__(self, table: torch.nn.Module) -> None:
+        super().__init__()
+        self.table = table
+
+    def forward(self, keys: Tensor, span: int) -> tuple[Tensor, Tensor, Tensor]:
+        different, which = keys.unique(return_inverse=True)
+        sums, number, first = self.table(different[:, None], span)
+        sums = sums.index_select(0, which.flatten()).view(*keys.shape[:-1], -1)
+        return sums, number.take(which), first.take(which)
+
+
 def summed_loss(model: MixGPT, x: Tensor, y: Tensor) -> Tensor:
     """The loss that `model(x, y)` gives, times the number of real targets."""
-    weights, log_probs = model.consult(x, y.clamp(min=0), list(model.tables))
+    weights, log_probs = model.consult(x, y.clamp(min=0), [_InOrder(t) for t in model.tables])
     return -(weights + log_probs).logsumexp(dim=-1)[y != IGNORE].sum()
 
 # %% ../../../nbs/toolbox/app/models/mixing.ipynb #c358698b

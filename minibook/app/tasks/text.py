@@ -89,7 +89,7 @@ _LONG = 1 << 18  # and so many are scored only once
 def _exam(run: Run, model: NextTokenModel, corpus: Corpus) -> Exam[LanguageModel]:
     def check() -> float:
         steps = int(run.history[0]["step"]) if run.history else run.budget.taken
-        tokens = min(max(2048, 256 * steps), 8192 + 8 * steps, MAX_SCORED)
+        tokens = min(max(2048, 256 * steps), 4096 + 4 * steps, MAX_SCORED)
         return windows_loss(model, *corpus.val_windows(model.config.block_size, tokens))
 
     def score() -> dict[str, Any]:

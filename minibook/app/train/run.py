@@ -15,23 +15,21 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
-from typing import Any, Generic, Self
+from typing import Any, Self
 
 import torch
 from tqdm.auto import tqdm
 
 from ..models.limits import MAX_SEED
 from ..models.recipes import Budget, Recipe
-from ..models.saving import weights_of
+from ..models.saving import Saved, weights_of
 from minibook.app.train.checkpoint import (
     INTERRUPTED,
     NOT_FINITE,
-    Bundle,
     Checkpoints,
     Exam,
     History,
     RunFolder,
-    Value,
     conclude,
 )
 from .cores import FreeCores
@@ -129,7 +127,7 @@ class Run:
         self.folder = RunFolder(self.out, self.command, self.options.overwrite, self.options.resume)
         return self.folder.run
 
-    def setting(self, name: str, given: Value | None, default: Value) -> Value:
+    def setting[Value](self, name: str, given: Value | None, default: Value) -> Value:
         """`given`, or else `default`. A resumed run keeps the value that it started with."""
         value: Value = default if given is None else given
         if self.saved:
@@ -178,7 +176,7 @@ def _read(run: Run, *names: str) -> list[Any]:
     return run.team.from_first(lambda: run.folder.read(*names) if run.folder else [])
 
 
-def train(run: Run, recipe: Recipe, exam: Exam[Bundle]) -> Bundle:
+def train[Bundle: Saved[Any, Any]](run: Run, recipe: Recipe, exam: Exam[Bundle]) -> Bundle:
     """Spend the budget. Returns the model with its best weights, saved in `out` if given."""
     _check_same_run(run)
     if run.chose_budget:
@@ -239,7 +237,7 @@ _CHECKS, _PATIENCE = 10, 3
 _BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
 
 
-class Loop(Generic[Bundle]):
+class Loop[Bundle: Saved[Any, Any]]:
     """The steps of a run, and what happens between them."""
 
     def __init__(self, run: Run, kept: Checkpoints[Bundle]) -> None:
