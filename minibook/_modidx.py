@@ -379,6 +379,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '', 'doc_host': '', 'git_url
                                                                                              'minibook/app/models/mixing.py'),
                                             'minibook.app.models.mixing.add_table': ( 'toolbox/app/models/mixing.html#add_table',
                                                                                       'minibook/app/models/mixing.py'),
+                                            'minibook.app.models.mixing.has_counted': ( 'toolbox/app/models/mixing.html#has_counted',
+                                                                                        'minibook/app/models/mixing.py'),
                                             'minibook.app.models.mixing.lengths_for': ( 'toolbox/app/models/mixing.html#lengths_for',
                                                                                         'minibook/app/models/mixing.py'),
                                             'minibook.app.models.mixing.summed_loss': ( 'toolbox/app/models/mixing.html#summed_loss',

@@ -147,7 +147,7 @@ class Counts(nn.Module):
         return sums.float() - 0.7 * ngrams.float()
 
     def forward(self, keys: Tensor, span: int) -> tuple[Tensor, Tensor, Tensor]:
-        """Of the n-grams within `span` of each key: both sums, their number, and the first."""
+        """From each key on: both counts, discounted, how many n-grams, and where they start."""
         first, end = torch.searchsorted(self.keys, torch.stack([keys, keys + span], -1)).unbind(-1)
         return self.discounted(first, end).flatten(-2), end - first, first
 

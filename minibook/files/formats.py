@@ -35,7 +35,7 @@ def _subtitles(text: str) -> Iterator[str]:
 def _rtf(text: str) -> Iterator[str]:
     from striprtf.striprtf import rtf_to_text
 
-    yield rtf_to_text(text).rstrip("\n")  # type: ignore[no-untyped-call]
+    yield rtf_to_text(text).rstrip("\n")
 
 
 def _notebook(text: str) -> Iterator[str]:

@@ -37,7 +37,8 @@ class Seams:
         self.left, self.right = row[:-1].astype(np.int32), row[1:].astype(np.int32)
         self.size = [1] * 256  # of each token, in bytes
         ends = np.bincount(row[1:], minlength=256).cumsum()
-        self.starts = np.split(row[1:].argsort(kind="stable"), ends[:-1])  # of each token
+        places = row[1:].argsort(kind="stable")
+        self.starts: list[Array] = np.split(places, ends[:-1])  # of each token
 
     def merge(self, a: int, b: int, at: Array) -> tuple[Array, Array]:
         """Close the seams `at`. Return the token before and the token after each of them."""

@@ -5,7 +5,7 @@ import torch
 
 from benchmarks.recall import continues, order_numbers
 from minibook import evaluating, finetune, load, load_corpus, train_text, whole_loss
-from minibook.app.models.mixing import MAX_COUNTED, Folds
+from minibook.app.models.mixing import MAX_COUNTED, Folds, has_counted
 from minibook.app.train.checkpoint import History
 from minibook.speedrun import context_keys
 
@@ -76,3 +76,16 @@ def test_a_new_text_gets_a_table_and_the_same_text_replaces_its_own(clerk, tmp_p
     assert len(clerk.model.tables) == 1 and len(tuned.model.tables) == 2
     assert load(tmp_path, "cpu").evaluate(STORIES[:500]) == tuned.evaluate(STORIES[:500])
     assert len(finetune(tuned, STORIES, steps=2, **QUIET).model.tables) == 2
+
+
+def test_tuning_on_a_part_of_its_own_text_does_not_make_it_trust_its_counts_blindly():
+    chance = random.Random(0)
+    words = ["".join(chance.choices("abcdefghij", k=4)) for _ in range(3000)]
+    text, new = (" ".join(chance.choices(words, k=count)) for count in (20_000, 1000))
+    base = train_text(text, steps=60, **QUIET)
+    known = {text[:5000]: True, new + text[:3000]: True, new: False, DIALOGUES[:5000]: False}
+    for other, expected in known.items():
+        folds = Folds(torch.tensor(base.tokenizer.encode(other)), base.model.config.lengths, 0)
+        assert has_counted(base.model.tables[0], folds) == expected
+    tuned = finetune(base, text[:10_000], steps=60, **QUIET)
+    assert tuned.evaluate(new)["loss"] < 1.25 * base.evaluate(new)["loss"]

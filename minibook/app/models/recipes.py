@@ -17,7 +17,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .mixing import Folds, Lesson, MixOptimizer, add_table, lengths_for
+from minibook.app.models.mixing import (
+    Folds,
+    Lesson,
+    MixOptimizer,
+    add_table,
+    has_counted,
+    lengths_for,
+)
 from .optimizers import Resumable, ResumableFast, ResumableScheduled
 from .plan import Plan, make_plan, warm_start
 from ...batching import IGNORE, Batch, random_batches
@@ -221,11 +228,13 @@ def fast_recipe(job: Job) -> Recipe:
 
 # %% ../../../nbs/toolbox/app/models/recipes.ipynb #fa229dc3
 def _mix_recipe(
-    model: Any, place: int, lessons: Iterator[Lesson], rate: float, budget: Budget, epoch: int
+    model: Any, seen: list[bool], lessons: Iterator[Lesson], rate: float, budget: Budget, epoch: int
 ) -> Recipe:
+    """`seen` says which of the model's tables have counted the text."""
+
     def loss_of_rows(lesson: Lesson, rows: slice) -> Tensor:
         table, x, y = lesson
-        tables = [*model.tables[:place], table, *model.tables[place + 1 :]]
+        tables = [table if has_seen else own for own, has_seen in zip(model.tables, seen)]
         return mixture_loss(model, (x[rows], y[rows]), tables)
 
     lessons = chain([next(lessons)], lessons)  # counts now, before the schedule begins
@@ -251,7 +260,7 @@ def mix_recipe(job: Job) -> Recipe:
     _add_dropout(model.to(job.device), job.dropout)
     lessons = folds.lessons(batch_size, window, job.seed, job.device)
     epoch = math.ceil(length / (batch_size * window))
-    return _mix_recipe(model, 0, lessons, job.learning_rate or 0.4 / width, budget, epoch)
+    return _mix_recipe(model, [True], lessons, job.learning_rate or 0.4 / width, budget, epoch)
 
 # %% ../../../nbs/toolbox/app/models/recipes.ipynb #6ffb033b
 @dataclass(frozen=True)
@@ -339,9 +348,10 @@ def mix_tuning(job: Tuning) -> Recipe:
         raise ValueError(f"there are {len(ids)} tokens to train on, and a run needs at least 8")
     folds = Folds(ids, model.config.lengths, job.budget.seconds)
     place = add_table(model, folds.count().to(job.device))
+    seen = [i == place or has_counted(table, folds) for i, table in enumerate(model.tables)]
     if job.lora:
         add_lora(model, job.lora)
     window = min(model.config.block_size, job.batch_tokens)
     lessons = folds.lessons(job.batch_tokens // window, window, job.seed, job.device)
     epoch = math.ceil(len(ids) / job.batch_tokens)
-    return _mix_recipe(model, place, lessons, job.rate, job.budget, epoch)
+    return _mix_recipe(model, seen, lessons, job.rate, job.budget, epoch)
