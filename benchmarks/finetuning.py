@@ -100,7 +100,8 @@ def main() -> None:
     method = (
         f"FastGPT on characters, pre-trained for {PRETRAINING} s on Korean novels; one seed."
         ' "From nothing" is the same model and\nrecipe with random weights. "By train" is'
-        " `minibook train --model fast`, which sizes its own model, allowed both times together.\nBits per byte"
+        " `minibook train --model fast`, which sizes its own model, allowed both times together."
+        " Bits per byte"
         f" are on {len(test):,} unseen reviews with their prefixes, and on the novels' last tenth."
         f' "Steered" is the share\nof {SAMPLES} samples, at that temperature, on which a judge'
         " agrees with the prefix. The judge is logistic regression on\ncharacter n-grams, trained"
