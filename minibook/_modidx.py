@@ -973,6 +973,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '', 'doc_host': '', 'git_url
                                                                                        'minibook/app/train/cores.py'),
                                           'minibook.app.train.cores.FreeCores.adjust': ( 'toolbox/app/train/cores.html#freecores.adjust',
                                                                                          'minibook/app/train/cores.py'),
+                                          'minibook.app.train.cores.FreeCores.adjust_now': ( 'toolbox/app/train/cores.html#freecores.adjust_now',
+                                                                                             'minibook/app/train/cores.py'),
                                           'minibook.app.train.cores.FreeCores.restore': ( 'toolbox/app/train/cores.html#freecores.restore',
                                                                                           'minibook/app/train/cores.py'),
                                           'minibook.app.train.cores._others_seconds': ( 'toolbox/app/train/cores.html#_others_seconds',

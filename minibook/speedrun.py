@@ -89,7 +89,7 @@ def frequencies(data: Tensor, vocab_size: int) -> Tensor:
 def shuffled_batches(
     source: Tensor, batch_size: int, block_size: int, seed: int = 0
 ) -> Iterator[Batch]:
-    """Batches that read the whole of `source` before they read any of it again."""
+    """Batches of shuffled windows, which read all of `source` before any of it again."""
     for epoch in count():
         generator, room = seeded(seed, epoch), len(source) - block_size
         offset = int(torch.randint(min(block_size, room), (), generator=generator))

@@ -90,6 +90,7 @@ def test_scores_on_different_texts_are_not_set_side_by_side(run, here):
 
 def test_released_language_models_can_be_compared(run, here):
     names = ["bigram", "mlp", "fast", "fast-bpe", "gpt-jamo", "rows", "tuned", "stopped-gpt"]
+    names += ["mix"]
     shown = run("compare", *(FIXTURES / name for name in names)).out
     assert all(f"--- {FIXTURES / name} ---" in shown for name in names)
 

@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from minibook import load_corpus, train_text
+from minibook.app.models.mixing import Folds
 from minibook.app.train import cores
 
 
@@ -43,3 +44,15 @@ def test_a_run_by_the_clock_gives_way_and_comes_back(machine):
 
 def test_a_run_by_steps_keeps_its_threads(machine):
     assert threads_under([1, 1], machine, steps=3) == [2, 2, 2]
+
+
+def test_the_set_up_gives_way_too(machine, monkeypatch):
+    machine["load"], seen, real = 9, [], Folds.count
+
+    def count_noting_threads(*args):
+        seen.append(torch.get_num_threads())
+        return real(*args)
+
+    monkeypatch.setattr(Folds, "count", count_noting_threads)
+    train_text(load_corpus("tiny_corpus"), seconds=0.1, progress=False, device="cpu")
+    assert set(seen) == {1}

@@ -51,7 +51,7 @@ class Comparison:
 
 
 def _cell(value: Any) -> str:
-    if pandas.isna(value):
+    if pandas.isna(value) is True:  # of a list, it gives an array
         return "–"
     return printable(f"{value:.4g}" if isinstance(value, float) else str(value))
 

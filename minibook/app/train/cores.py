@@ -4,7 +4,7 @@
 __all__ = ['threads_for', 'FreeCores']
 
 # %% ../../../nbs/toolbox/app/train/cores.ipynb #e2076cff
-from time import perf_counter, process_time
+from time import perf_counter, process_time, sleep
 
 import psutil
 import torch
@@ -20,6 +20,9 @@ def threads_for(load: float, cores: int, most: int) -> int:
     return max(1, min(most, round(cores - load)))
 
 # %% ../../../nbs/toolbox/app/train/cores.ipynb #7405eb36
+_WATCH = 0.15  # seconds; the system counts in hundredths
+
+
 class FreeCores:
     """Sets PyTorch's threads to the cores that are free, and never to more than it had."""
 
@@ -29,10 +32,15 @@ class FreeCores:
 
     def adjust(self) -> None:
         seconds = perf_counter() - self._time
-        if seconds > 0.15:  # the system counts in hundredths of a second
+        if seconds >= _WATCH:
             others = _others_seconds()
             self._use(threads_for((others - self._others) / seconds, self.cores, self.most))
             self._time, self._others = self._time + seconds, others
+
+    def adjust_now(self) -> None:
+        """`adjust`, after waiting until the load can be told."""
+        sleep(max(0, self._time + _WATCH - perf_counter()))
+        self.adjust()
 
     def restore(self) -> None:
         self._use(self.most)

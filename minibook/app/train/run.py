@@ -158,6 +158,8 @@ class Run:
         self.chose_budget = self.steps is None and self.seconds is None
         if self.chose_budget:
             self.seconds = self.settings["seconds"] = default_seconds
+        if self.seconds:  # a busy core would slow the set-up as much as the steps
+            self.cores.adjust_now()
         self.budget = Budget(self.steps, self.seconds)
         return self.budget
 
