@@ -81,9 +81,10 @@ widgets: .venv/with-test
 # Export the package and refresh the stored outputs: those that are stale, or NBS="a.ipynb b.ipynb".
 notebooks: .venv/with-dev .venv/gensim/with-dev
 	$(BIN)/nbdev_export
-	$(BIN)/python scripts/run_notebooks.py --check $(NEEDS_GENSIM) \
+	[ -z "$(filter $(NEEDS_GENSIM),$(NBS))" ] \
+		&& $(BIN)/python scripts/run_notebooks.py --check $(NEEDS_GENSIM) \
 		|| $(GENSIM_BIN)/python scripts/run_notebooks.py $(NEEDS_GENSIM)
-	$(SCRATCH) $(BIN)/python scripts/run_notebooks.py $(NBS)
+	$(SCRATCH) $(BIN)/python scripts/run_notebooks.py $(filter-out $(NEEDS_GENSIM),$(NBS))
 
 # Run these on an idle machine. Afterwards, `make notebooks` carries the results into the chapters.
 BENCH ?= race budgets copying busy speedrun generation tokenizing units ladder word2vec elmo transfer \
